@@ -31,14 +31,18 @@ def listing(items: Iterable[object], most: int = 12) -> str:
     return shown if len(items) <= most else f"{shown} and {len(items) - most:,} more"
 
 
-def unknown(kind: str, name: object, choices: Iterable[object]) -> MlrError:
+def unknown(sentence: str, name: object, choices: Iterable[object]) -> MlrError:
     """Make the error for a name that is not among the choices, with the nearest one suggested.
 
-    >>> print(unknown("column", "Latic", ["H2S", "Lactic"]))
+    >>> print(unknown('There is no column "{name}".', "Latic", ["H2S", "Lactic"]))
     There is no column "Latic". Did you mean "Lactic"? The choices are: H2S, Lactic.
     """
     names = [str(choice) for choice in choices]
     folded = {choice.casefold(): choice for choice in names}
     near = get_close_matches(str(name).casefold(), folded, n=1)
-    suggestion = f' Did you mean "{folded[near[0]]}"?' if near else ""
-    return MlrError(f'There is no {kind} "{name}".{suggestion} The choices are: {listing(names)}.')
+    sentences = [
+        sentence.format(name=name),
+        *(f'Did you mean "{folded[one]}"?' for one in near),
+        f"The choices are: {listing(names)}.",
+    ]
+    return MlrError(" ".join(sentences))

@@ -38,7 +38,9 @@ def find(name: str) -> Path:
             names += [number, str(int(number))]
         if wanted and wanted in names:
             return file
-    raise unknown("notebook", name, dict.fromkeys(path.stem for path in paths))
+    raise unknown(
+        'There is no notebook "{name}".', name, dict.fromkeys(path.stem for path in paths)
+    )
 
 
 def read(path: Path) -> NotebookNode:

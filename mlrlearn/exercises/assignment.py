@@ -59,7 +59,11 @@ class Assignment:
         for name, form in forms.items():
             if not is_blank(value := form.capture(parts.get(name))):
                 given[name] = Answer(value, self._time)
-        complaints = [str(unknown("part", name, forms)) for name in parts if name not in forms]
+        complaints = [
+            str(unknown('There is no part "{name}".', name, forms))
+            for name in parts
+            if name not in forms
+        ]
         if unnamed:
             blanks = ", ".join(f"{name}=..." for name in forms)
             complaints.append(f"Name each part, as in `lab.check({number}, {blanks})`.")

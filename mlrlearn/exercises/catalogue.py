@@ -28,7 +28,7 @@ def find_lab(name: str | Path) -> Lab:
     if str(name).endswith(".py"):
         return _from_file(Path(name).expanduser())
     if str(name).casefold() not in bundled_names():
-        error = unknown("lab", name, bundled_names())
+        error = unknown('There is no lab "{name}".', name, bundled_names())
         raise MlrError(f'{error} For a lab of your own, name its file, as in "my_lab.py".')
     return import_module(f"{labs.__name__}.{str(name).casefold()}").LAB
 

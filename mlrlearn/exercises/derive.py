@@ -54,7 +54,7 @@ def assignment_copy(
     known = [stretch.number for stretch in stretches if stretch.number is not None]
     for number in numbers:
         if number not in known:
-            raise unknown("exercise", number, known)
+            raise unknown('There is no exercise "{name}".', number, known)
     before: list[NotebookNode] = []
     after: list[NotebookNode] = []
     opened = False

@@ -107,7 +107,9 @@ def judge(exercise: Exercise, data: Study, answer: Parts) -> Verdict:
     }
     parts = {name: diagnosed.get(name, result) for name, (result, _) in results.items()}
     strays = [name for name in answer if name not in exercise.parts]
-    complaints = tuple(str(unknown("part", name, exercise.parts)) for name in strays)
+    complaints = tuple(
+        str(unknown('There is no part "{name}".', name, exercise.parts)) for name in strays
+    )
     return Verdict(exercise, parts, complaints)
 
 

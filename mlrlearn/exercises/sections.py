@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from mlrlearn.errors import unknown
+from mlrlearn.text import anchor
 
 LECTURES = {
     1: "01_linear_model",
@@ -36,14 +37,14 @@ class Section:
 
     def __post_init__(self) -> None:
         if self.lecture not in LECTURES:
-            raise unknown("lecture", self.lecture, LECTURES)
+            raise unknown('There is no lecture "{name}".', self.lecture, LECTURES)
 
     def __str__(self) -> str:
         return f"lecture {self.lecture}, “{self.heading}”"
 
     def address(self, lectures: str) -> str:
         """Give the link that JupyterLab follows to this section, from the lectures' folder."""
-        return f"{lectures}/{LECTURES[self.lecture]}.ipynb#{self.heading.replace(' ', '-')}"
+        return f"{lectures}/{LECTURES[self.lecture]}.ipynb#{anchor(self.heading)}"
 
 
 def nearby_lectures() -> str | None:

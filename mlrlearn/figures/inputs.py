@@ -32,7 +32,7 @@ def finite(values: Any, name: object) -> Array:
 def column(table: pd.DataFrame, name: object) -> pd.Series:
     """Take a column by name."""
     if name not in table.columns:
-        raise unknown("column", name, table.columns)
+        raise unknown('There is no column "{name}".', name, table.columns)
     return table[name]
 
 

@@ -5,7 +5,6 @@ the library meets only those two.
 """
 
 import re
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, TypeAlias
@@ -15,6 +14,7 @@ import pandas as pd
 
 from mlrlearn.errors import MlrError, listing
 from mlrlearn.model.names import fold
+from mlrlearn.text import unaccented
 from mlrlearn.theory.arrays import Array
 
 # "chosen" is the result of factor(), which is taken at its word.
@@ -83,8 +83,7 @@ def read_column(name: str, series: pd.Series) -> Column:
 
 def _alphabetical(level: str) -> tuple[str, str]:
     """Sort as a dictionary does, where accents and capitals only break ties."""
-    letters = unicodedata.normalize("NFD", level.casefold())
-    return "".join(c for c in letters if not unicodedata.combining(c)), level.swapcase()
+    return unaccented(level), level.swapcase()
 
 
 def _factor(codes: Array, values: pd.Index | Array, kind: Kind) -> Factor:

@@ -97,7 +97,7 @@ def _relevel(memory: dict[str, Any], x: Column, ref: str | float) -> Factor:
     """Make `ref` the reference level."""
     factor, first = as_factor(x), level_label(ref)
     if not memory and first not in factor.levels:
-        raise unknown("level", first, factor.levels)
+        raise unknown('There is no level "{name}".', first, factor.levels)
     memory["checked"] = True
     return factor.recoded(sorted(factor.levels, key=lambda level: level != first))
 
@@ -184,13 +184,13 @@ class Evaluation:
     def _has_level(self, node: ast.expr, left: ast.expr, level: str, wanted: bool) -> Factor:
         factor = as_factor(self._column(left))
         if node not in self.memory and level not in factor.levels:
-            raise self._refusal(str(unknown("level", level, factor.levels)))
+            raise self._refusal(str(unknown('There is no level "{name}".', level, factor.levels)))
         self.memory[node] = {}
         return logical((factor.recoded([level]).codes == 0) == wanted)
 
     def _call(self, name: str, node: Any) -> Any:
         if name not in FUNCTIONS:
-            raise self._refusal(str(unknown("function", name, FUNCTIONS)))
+            raise self._refusal(str(unknown('There is no function "{name}".', name, FUNCTIONS)))
         function, memory = FUNCTIONS[name], self.memory.setdefault(node, {})
         read = self._value if name in _ON_ANY_COLUMN else self._numbers
         args = [read(argument) for argument in node.args]

@@ -125,7 +125,7 @@ class Goodness(Estimates):
         if isinstance(kind, Estimates):
             raise MlrError("To test one model against another, use mlr.compare(small, big).")
         if kind not in ("sequential", "partial"):
-            raise unknown("kind of ANOVA", kind, ["sequential", "partial"])
+            raise unknown('There is no kind of ANOVA "{name}".', kind, ["sequential", "partial"])
         place = {column: j for j, column in enumerate(self.kept)}
         rows = {}
         for term, span in self.design.spans.items():

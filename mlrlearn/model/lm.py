@@ -28,7 +28,9 @@ def lm(formula: str, data: Any, *, aliased: str = "raise") -> Fit:
     Name: coef, dtype: float64
     """
     if aliased not in ("raise", "drop"):
-        raise unknown("way to treat aliased columns called", aliased, ["raise", "drop"])
+        raise unknown(
+            'There is no way to treat aliased columns called "{name}".', aliased, ["raise", "drop"]
+        )
     return fit_design(build_design(formula, data), data, drop=aliased == "drop")
 
 

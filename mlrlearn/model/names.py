@@ -20,7 +20,7 @@ def find(name: str, names: Sequence[str], kind: str = "column") -> int:
     matches = [i for i, other in enumerate(names) if other == name]
     matches = matches or [i for i, other in enumerate(names) if fold(other) == fold(name)]
     if not matches:
-        raise unknown(kind, name, names)
+        raise unknown(f'There is no {kind} "{{name}}".', name, names)
     if len(matches) > 1:
         raise MlrError(
             f'"{name}" could mean more than one {kind}: {listing(names[i] for i in matches)}. '

@@ -150,7 +150,7 @@ class LinearModel:
         Σ⁻¹
         """
         if kind not in KINDS:
-            raise unknown("kind of matrix", kind, KINDS)
+            raise unknown('There is no kind of matrix "{name}".', kind, KINDS)
         letter = Letter(name, _size(rows), _size(rows if columns is None else columns), kind)
         if kind != "any" and letter.rows != letter.cols:
             raise ill_formed(f'{sized(letter)}, but the kind "{kind}" needs a square matrix.')

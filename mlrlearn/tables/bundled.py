@@ -21,7 +21,7 @@ def load(name: str) -> pd.DataFrame:
     2      20.9   5.159  5.043    1.53
     """
     if name not in NAMES:
-        error = unknown("data set", name, NAMES)
+        error = unknown('There is no data set "{name}".', name, NAMES)
         raise MlrError(f"{error} For a file of your own, use read_table.")
     table = pd.read_csv(COURSE / "data" / f"{name}.csv")
     table.index = pd.RangeIndex(1, len(table) + 1)

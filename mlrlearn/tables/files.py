@@ -50,7 +50,8 @@ def _not_found(file: Path) -> MlrError:
     tables = (".csv", ".tsv", ".txt", ".dat", ".xlsx", ".xls", ".ods")
     others = sorted(other.name for other in folder.glob("*") if other.suffix.lower() in tables)
     if others:
-        return MlrError(f"{unknown('file', file.name, others)} These are in {folder}.")
+        absent = unknown('There is no file "{name}".', file.name, others)
+        return MlrError(f"{absent} These are in {folder}.")
     return MlrError(
         f'There is no file "{file}". Give its full path, or move it to {Path.cwd()}. '
         'On Windows, write the path with forward slashes: "C:/Users/me/mine.csv".'
@@ -62,7 +63,9 @@ def decode(data: bytes, encoding: str) -> str:
     try:
         text, _ = webencodings.decode(data, str(encoding), errors="strict")
     except LookupError:
-        raise unknown("encoding", encoding, ["utf-8", "utf-16", "cp1252", "cp1253"]) from None
+        raise unknown(
+            'There is no encoding "{name}".', encoding, ["utf-8", "utf-16", "cp1252", "cp1253"]
+        ) from None
     except UnicodeDecodeError as error:
         line = len(error.object[: error.start + 1].splitlines())
         raise MlrError(

@@ -1,13 +1,13 @@
 """Rows that sit in a table but are not observations: totals, notes, a repeated header."""
 
 import re
-import unicodedata
 
 import numpy as np
 
 from mlrlearn.errors import MlrError
 from mlrlearn.tables.cells import is_number, is_word, mostly_numbers
 from mlrlearn.tables.options import Options
+from mlrlearn.text import unaccented
 
 _LAST = 6  # how many rows from the end a summary may start
 _SUMMARY = re.compile(
@@ -48,19 +48,13 @@ def _labelled_summaries(
     for values in texts.values():
         for row in sorted({0, *range(max(n - _LAST, 0), n)}):
             label = values[row]
-            if not (isinstance(label, str) and _SUMMARY.fullmatch(_plain(label))):
+            if not (isinstance(label, str) and _SUMMARY.fullmatch(unaccented(label))):
                 continue
             if (values == label).sum() == 1 and (row or has_numbers):
                 found.append((row, f'has "{label}", so it looks like a summary of the other rows'))
                 if row:  # "SD" and "Max" may follow
                     found += [(below, "follows a summary") for below in range(row + 1, n)]
     return found
-
-
-def _plain(label: str) -> str:
-    """Drop letter case and accents."""
-    letters = unicodedata.normalize("NFD", label.casefold())
-    return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 
 def _sums(numbers: list[np.ndarray], n: int) -> list[tuple[int, str]]:

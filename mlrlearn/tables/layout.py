@@ -68,7 +68,7 @@ def find_layout(rows: list[Row], sep: str, quoted: bool, options: Options) -> La
         )
     for name in [] if isinstance(options.text, bool) else options.text:
         if name not in names.values():
-            raise unknown("column", name, filter(None, names.values()))
+            raise unknown('There is no column "{name}".', name, filter(None, names.values()))
     return Layout(header.line, names, mode(map(len, body)), sep, options)
 
 

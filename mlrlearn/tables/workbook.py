@@ -34,7 +34,7 @@ def sheet_rows(data: bytes, sheet: str | None) -> list[Row]:
         if sheet is None:
             return _only_table(book)
         if str(sheet) not in book.sheet_names:
-            raise unknown("sheet", sheet, book.sheet_names)
+            raise unknown('There is no sheet "{name}".', sheet, book.sheet_names)
         return _rows(book, str(sheet))
     except (calamine.CalamineError, zipfile.BadZipFile) as error:
         raise MlrError(

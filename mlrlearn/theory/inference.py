@@ -38,7 +38,9 @@ def t_p_value(t: Floats, df: int, alternative: str = "two-sided") -> Floats:
     if alternative == "two-sided":
         return 2 * special.stdtr(df, -np.abs(t))
     if alternative not in ("less", "greater"):
-        raise unknown("alternative", alternative, ["two-sided", "less", "greater"])
+        raise unknown(
+            'There is no alternative "{name}".', alternative, ["two-sided", "less", "greater"]
+        )
     return special.stdtr(df, t if alternative == "less" else -t)
 
 

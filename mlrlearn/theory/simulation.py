@@ -56,7 +56,7 @@ def refits(
 def _draw(errors: str | ErrorLaw, rng: np.random.Generator, shape: tuple[int, int]) -> Array:
     if not callable(errors):
         if str(errors) not in ERROR_LAWS:
-            raise unknown("error law", errors, ERROR_LAWS)
+            raise unknown('There is no error law "{name}".', errors, ERROR_LAWS)
         return ERROR_LAWS[errors](rng, shape)
     try:
         drawn = errors(rng, shape)

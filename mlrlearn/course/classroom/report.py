@@ -18,6 +18,7 @@ from mlrlearn.errors import MlrError
 from mlrlearn.exercises.judge import Status
 from mlrlearn.exercises.receipts import in_brief
 from mlrlearn.exercises.sections import LECTURES, Section
+from mlrlearn.text import anchor
 
 MOST_MISTAKES = 15
 
@@ -98,4 +99,4 @@ class Report:
         """Link to the section on the site or, without one, to its beginning on the same page."""
         if self._site:
             return section.address(f"{self._site}/lectures").replace(".ipynb#", ".html#")
-        return f"#{LECTURES[section.lecture]}-{section.heading.replace(' ', '-')}"
+        return f"#{LECTURES[section.lecture]}-{anchor(section.heading)}"

@@ -26,7 +26,7 @@ def read_roster(path: Path, encoding: str = "utf-8") -> dict[str, str]:
         raise MlrError(_for_the_command_line(str(error))) from error
     columns = {str(name).casefold(): column.fillna("") for name, column in table.items()}
     if "id" not in columns:
-        absent = unknown("column", "id", table.columns)
+        absent = unknown('There is no column "{name}".', "id", table.columns)
         raise MlrError(f'{absent} Head the students\' ids with "id", and their names with "name".')
     ids = list(columns["id"])
     if len(ids) > MOST_STUDENTS:

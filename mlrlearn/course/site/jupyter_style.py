@@ -12,6 +12,8 @@ from sphinx.application import Sphinx
 from sphinx.util.logging import getLogger
 from sphinx.writers.html5 import HTML5Translator
 
+from mlrlearn.text import anchor
+
 _CONVERTER = LatexToMathML(allow_unreliable_rendering=True, fancy_error=False)
 # Tags are matched only to be passed over, so that a $ in an alt text stays as it is.
 _TAG_OR_FORMULA = re.compile(
@@ -20,15 +22,6 @@ _TAG_OR_FORMULA = re.compile(
     re.DOTALL,
 )
 _LINK_TO_NOTEBOOK = re.compile(r'(href="[\w./-]+)\.ipynb')
-
-
-def anchor(heading: str) -> str:
-    """Give the name by which JupyterLab links to a heading.
-
-    >>> anchor("The unbiased estimator")
-    'The-unbiased-estimator'
-    """
-    return heading.replace(" ", "-")
 
 
 def _mathml(latex: str, node: nodes.Node, *, block: bool) -> str:

@@ -60,7 +60,7 @@ class Explorer:
         """Move sliders by name, as a hand would, and return the explorer."""
         for name, value in values.items():
             if name not in self.sliders:
-                raise unknown("slider", name, self.sliders)
+                raise unknown('There is no slider "{name}".', name, self.sliders)
             _require_reachable(name, value, self.sliders[name])
         for name, value in values.items():
             self.sliders[name].value = value

@@ -212,7 +212,7 @@ def diagnostics(fit: Fit) -> Figure:
 def _residuals(fit: Fit, kind: str) -> Array:
     require_fit(fit)
     if kind not in KINDS:
-        raise unknown("kind of residual", kind, KINDS)
+        raise unknown('There is no kind of residual "{name}".', kind, KINDS)
     values = (fit.residuals if kind == "raw" else fit.influence()[kind]).to_numpy()
     if not np.isfinite(values).any():
         raise MlrError(
@@ -240,7 +240,7 @@ def _along(fit: Fit, against: Any) -> pd.Series:
         **dict(fit.data.items()),
     }
     if against not in choices:
-        error = unknown("column in this model called", against, choices)
+        error = unknown('There is no column in this model called "{name}".', against, choices)
         raise MlrError(f"{error} For another column, pass the column itself: data[{against!r}].")
     return choices[against]
 

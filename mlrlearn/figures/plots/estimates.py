@@ -73,7 +73,7 @@ def _chosen(terms: Sequence[str] | None, known: list[str]) -> list[str]:
     terms = [terms] if isinstance(terms, str) else list(terms)
     for term in terms:
         if term not in known:
-            raise unknown("estimated coefficient", term, known)
+            raise unknown('There is no estimated coefficient "{name}".', term, known)
     if not 1 <= len(terms) <= MOST_COEFFICIENTS:
         raise MlrError(
             f"A plot has room for 1 to {MOST_COEFFICIENTS} coefficients, not {len(terms)}. "
@@ -167,7 +167,7 @@ def subsets(
     'The best is H2S + Lactic, with 233.'
     """
     if criterion not in CRITERIA:
-        raise unknown("criterion", criterion, CRITERIA)
+        raise unknown('There is no criterion "{name}".', criterion, CRITERIA)
     p, value = (inputs.numbers(inputs.column(table, name), name) for name in ("p", criterion))
     loss = pd.Series(-value if criterion.startswith("r2") else value).dropna()
     leaders, best = loss.groupby(p[loss.index]).idxmin().to_numpy(), loss.idxmin()

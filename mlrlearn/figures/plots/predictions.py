@@ -47,7 +47,7 @@ def fitted_line(
     if by is None and len(factors) == 1 and factors[0] not in (at or {}):
         by = factors[0] if data[factors[0]].nunique() <= 7 else None
     if by is not None and by not in factors:
-        raise unknown("factor in this model called", by, factors or ["none"])
+        raise unknown('There is no factor in this model called "{name}".', by, factors or ["none"])
     held = _held(fit, [x, by], at or {})
     across, up = inputs.numbers(data[x], x), fit.y.to_numpy()
     grid = np.linspace(*inputs.limits(limits or (across.min(), across.max())), 120)
@@ -151,7 +151,7 @@ def _numeric_predictors(fit: Fit, names: Sequence[str] | None, count: int) -> li
         )
     for name in chosen:
         if name not in numeric:
-            raise unknown("numeric predictor", name, numeric)
+            raise unknown('There is no numeric predictor "{name}".', name, numeric)
     return chosen
 
 
@@ -159,7 +159,7 @@ def _held(fit: Fit, moving: Sequence[str | None], at: Mapping[str, Any]) -> dict
     """Choose a value for each predictor that the plot does not move."""
     for name in at:
         if name not in fit.predictors:
-            raise unknown("predictor", name, fit.predictors)
+            raise unknown('There is no predictor "{name}".', name, fit.predictors)
         if np.ndim(at[name]):
             raise MlrError(f"at= holds {name} at one value. For several, draw a plot for each.")
     typical = {

@@ -23,7 +23,7 @@ _HOMES = {
     "least_squares": "mlrlearn.theory.least_squares",
     "MultivariateNormal": "mlrlearn.theory.normal",
     "lab": "mlrlearn.exercises.session",
-    "assignment": "mlrlearn.exercises.assignment",
+    "assignment": "mlrlearn.classroom.student.assignment",
 }
 _MODULES = {
     "plots": "mlrlearn.figures.plots",

@@ -19,37 +19,9 @@ from traitlets.config.loader import KVArgParseConfigLoader
 
 from mlrlearn.errors import MlrError, listing
 
-_STUDY_SETTINGS = {
+STUDY_SETTINGS = {
     "@jupyterlab/apputils-extension:notification": {"fetchNews": "false", "checkForUpdates": False},
     "@jupyterlab/docmanager-extension:plugin": {"defaultViewers": {"markdown": "Markdown Preview"}},
-}
-_NEXT = {"command": "deck:go", "args": {"direction": "down", "alternate": "forward"}}
-_PREVIOUS = {"command": "deck:go", "args": {"direction": "up", "alternate": "back"}}
-_RUN_ALL_AND_REWIND = {
-    "command": "apputils:run-all-enabled",
-    "args": {
-        "commands": [
-            "notebook:run-all-cells",
-            "notebook:extend-marked-cells-top",
-            "notebook:deselect-all",
-        ]
-    },
-}
-# The deck's own keys expect the focus on the notebook, but JupyterLab puts it on a cell.
-# These apply on a cell, unless the focus is on something inside it, such as a slider.
-_ON_A_CELL = ".jp-Deck .jp-Notebook.jp-mod-commandMode:focus-within .jp-Cell:not(:has(:focus))"
-_ACTIONS: dict[str, Any] = {
-    **dict.fromkeys(["Space", "ArrowRight", "PageDown"], _NEXT),
-    **dict.fromkeys(["Shift Space", "ArrowLeft", "PageUp"], _PREVIOUS),
-    "Shift Enter": {"command": "notebook:run-cell-and-select-next"},
-    "Shift E": _RUN_ALL_AND_REWIND,
-}
-_SLIDE_KEYS = [{"keys": [key], "selector": _ON_A_CELL} | action for key, action in _ACTIONS.items()]
-_SLIDE_SETTINGS = _STUDY_SETTINGS | {
-    "@deathbeds/jupyterlab-deck:plugin": {"active": True},
-    # The deck hides cells itself, and needs them all on the page.
-    "@jupyterlab/notebook-extension:tracker": {"windowingMode": "none"},
-    "@jupyterlab/shortcuts-extension:shortcuts": {"shortcuts": _SLIDE_KEYS},
 }
 
 
@@ -82,16 +54,10 @@ def study(folder: Path, file: Path, options: Sequence[str]) -> None:
     # The deck records that it is on, and would otherwise come back on by itself.
     shutil.rmtree(memory / "settings/@deathbeds/jupyterlab-deck", ignore_errors=True)
     os.environ["MLRLEARN_FOLDER"] = str(folder)  # for `mlrlearn fresh` in JupyterLab's terminal
-    _serve(folder, file, options, memory, _STUDY_SETTINGS)
+    serve(folder, file, options, memory, STUDY_SETTINGS)
 
 
-def present(folder: Path, file: Path, options: Sequence[str]) -> None:
-    """Open a notebook as slides, in a JupyterLab that remembers nothing afterwards."""
-    with TemporaryDirectory() as memory:
-        _serve(folder, file, options, Path(memory), _SLIDE_SETTINGS)
-
-
-def _serve(
+def serve(
     folder: Path, file: Path, options: Sequence[str], memory: Path, settings: dict[str, Any]
 ) -> None:
     configuration = {
@@ -113,7 +79,10 @@ def _serve(
     files = {
         "jupyter_server_config.json": json.dumps(configuration),
         "labconfig/default_setting_overrides.json": json.dumps(settings),
-        "custom/custom.css": Path(__file__).with_name("slides.css").read_text(encoding="utf-8"),
+        "custom/custom.css": Path(__file__)
+        .with_name("slides")
+        .joinpath("slides.css")
+        .read_text(encoding="utf-8"),
     }
     with TemporaryDirectory() as config_folder:
         for name, text in files.items():

@@ -10,7 +10,7 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, DeadKernelError
 from nbformat import NotebookNode, from_dict
 
-from mlrlearn.course import notebooks
+from mlrlearn import notebooks
 from mlrlearn.course.kernel import OwnKernel
 from mlrlearn.errors import MlrError
 from mlrlearn.paths import COURSE
@@ -62,7 +62,7 @@ def refresh(path: Path) -> list[Path]:
 
 
 def _derive(solution: NotebookNode, copy_path: Path) -> NotebookNode:
-    from mlrlearn.exercises.derive import student_copy
+    from mlrlearn.exercises.authoring.student_copy import student_copy
 
     copy = student_copy(solution)
     copy.metadata[_DERIVED] = _fingerprint(copy)

@@ -8,7 +8,7 @@ from pathlib import Path
 from jupyter_core.paths import jupyter_data_dir
 from nbformat.sign import NotebookNotary
 
-from mlrlearn.course import notebooks
+from mlrlearn import notebooks
 from mlrlearn.errors import MlrError
 from mlrlearn.paths import COURSE
 

@@ -1,7 +1,6 @@
 """Labs that answer back. A lab's file imports all that it needs from here."""
 
-from mlrlearn.exercises.definition import Exercise, Lab, Mistake, Study
-from mlrlearn.exercises.forms import (
+from mlrlearn.exercises.answers.forms import (
     Choice,
     Count,
     End,
@@ -15,10 +14,11 @@ from mlrlearn.exercises.forms import (
     Proportion,
     Vector,
 )
-from mlrlearn.exercises.functions import Function, Simulation
+from mlrlearn.exercises.answers.functions import Function, Simulation
+from mlrlearn.exercises.answers.guarded_call import Trial
+from mlrlearn.exercises.answers.proof_lines import Step
+from mlrlearn.exercises.definition import Exercise, Lab, Mistake, Study
 from mlrlearn.exercises.sections import Section
-from mlrlearn.exercises.steps import Step
-from mlrlearn.exercises.trial import Trial
 
 __all__ = [
     "Choice",

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from mlrlearn.errors import MlrError, listing
-from mlrlearn.exercises.forms import Form, Parts
+from mlrlearn.exercises.answers.forms import Form, Parts
 from mlrlearn.exercises.sections import Section
 from mlrlearn.model.fit import Fit
 from mlrlearn.model.lm import lm

@@ -5,10 +5,10 @@ from enum import StrEnum
 from typing import Any
 
 from mlrlearn.errors import MlrError, unknown
+from mlrlearn.exercises.answers.capture import is_blank
+from mlrlearn.exercises.answers.forms import Parts
+from mlrlearn.exercises.answers.precision import Match
 from mlrlearn.exercises.definition import Exercise, Mistake, Study
-from mlrlearn.exercises.forms import Parts
-from mlrlearn.exercises.plain import is_blank
-from mlrlearn.exercises.precision import Match
 
 
 class Status(StrEnum):

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
+from mlrlearn.exercises.answers.forms import Parts
 from mlrlearn.exercises.definition import Mistake, Study
-from mlrlearn.exercises.forms import Parts
 from mlrlearn.exercises.sections import Section
 from mlrlearn.model.comparison import compare
 from mlrlearn.model.fit import Fit

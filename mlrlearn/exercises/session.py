@@ -5,15 +5,15 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from mlrlearn.exercises import feedback
 from mlrlearn.exercises.catalogue import find_lab
 from mlrlearn.exercises.definition import Lab, Study
-from mlrlearn.exercises.feedback import Feedback
+from mlrlearn.exercises.feedback import verdicts
+from mlrlearn.exercises.feedback.message_box import Line, Notice
+from mlrlearn.exercises.feedback.verdicts import Feedback
 from mlrlearn.exercises.judge import Status, judge
-from mlrlearn.exercises.notice import Line, Notice
 
 if TYPE_CHECKING:
-    from mlrlearn.exercises.solution import Solution
+    from mlrlearn.exercises.feedback.solution import Solution
 
 
 class Session:
@@ -78,7 +78,7 @@ class Session:
         >>> str(lab("cheddar").solution(7)).splitlines()[0]
         '**Solution to exercise 7**'
         """
-        from mlrlearn.exercises.solution import Solution  # nbformat is slow to import
+        from mlrlearn.exercises.feedback.solution import Solution  # nbformat is slow to import
 
         return Solution(self._lab.solution, self._lab.exercise(number).number)
 
@@ -88,7 +88,7 @@ class Session:
         >>> lab("cheddar").progress().headline
         'The cheddar lab: 0 of 15 exercises right'
         """
-        return feedback.progress(self._lab.name, list(self._latest.values()))
+        return verdicts.progress(self._lab.name, list(self._latest.values()))
 
 
 def lab(name: str | Path) -> Session:

@@ -13,11 +13,11 @@ import pandas as pd
 from timing import heading, made_up, row, seconds, show
 
 import mlrlearn as mlr
-from mlrlearn.course.classroom.key import read_key
+from mlrlearn.classroom.instructor.key import read_key
+from mlrlearn.classroom.student.records import MEDIA_TYPE, Answer, Record, Stamp
+from mlrlearn.classroom.student.table_json import table_from_json
 from mlrlearn.exercises import Study
 from mlrlearn.exercises.labs.cheddar import LAB
-from mlrlearn.exercises.records import MEDIA_TYPE, Answer, Record, Stamp
-from mlrlearn.exercises.table_json import table_from_json
 
 SIZES = [100, 1_000, 10_000, 100_000]
 FORMULA = "y ~ x0 * g + x1 + poly(x2, 2) + log(w)"

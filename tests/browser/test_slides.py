@@ -11,7 +11,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from playwright.sync_api import expect
 
-from mlrlearn.course import notebooks
+from mlrlearn import notebooks
 
 LECTURES = [
     path

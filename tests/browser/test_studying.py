@@ -7,7 +7,7 @@ import nbformat
 from nbformat.v4 import new_code_cell, new_notebook
 from playwright.sync_api import expect
 
-from mlrlearn.course import notebooks
+from mlrlearn import notebooks
 
 ERROR = "[data-mime-type$='jupyter.stderr'], [data-mime-type$='jupyter.error']"
 

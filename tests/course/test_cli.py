@@ -5,6 +5,7 @@ import pytest
 from nbformat.sign import NotebookNotary
 
 from mlrlearn.course import jupyterlab
+from mlrlearn.course.slides import deck
 from mlrlearn.paths import COURSE
 
 LAB = "labs/01_cheddar.ipynb"
@@ -14,8 +15,8 @@ LAB = "labs/01_cheddar.ipynb"
 def opened(monkeypatch, tmp_path):
     calls = []
     monkeypatch.chdir(tmp_path)
-    for name in ("study", "present"):
-        monkeypatch.setattr(jupyterlab, name, lambda *arguments: calls.append(arguments))
+    for module, name in ((jupyterlab, "study"), (deck, "present")):
+        monkeypatch.setattr(module, name, lambda *arguments: calls.append(arguments))
     return calls
 
 

@@ -6,8 +6,8 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
 from mlrlearn import MlrError
-from mlrlearn.exercises.conclusions import written_answers
-from mlrlearn.exercises.derive import assignment_copy, student_copy
+from mlrlearn.exercises.authoring.conclusions import written_answers
+from mlrlearn.exercises.authoring.student_copy import assignment_copy, student_copy
 
 
 def text(source, *tags):

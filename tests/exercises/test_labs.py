@@ -13,14 +13,14 @@ import pytest
 import sympy
 
 import mlrlearn as mlr
+from mlrlearn.classroom.student.form_json import form_from_json, form_to_json
 from mlrlearn.exercises import Choice, Study
+from mlrlearn.exercises.authoring.conclusions import written_answers
+from mlrlearn.exercises.authoring.outline import outline
+from mlrlearn.exercises.authoring.student_copy import assignment_copy, student_copy
 from mlrlearn.exercises.catalogue import bundled_names, find_lab
-from mlrlearn.exercises.conclusions import written_answers
-from mlrlearn.exercises.derive import assignment_copy, student_copy
-from mlrlearn.exercises.feedback import Feedback
-from mlrlearn.exercises.form_json import form_from_json, form_to_json
+from mlrlearn.exercises.feedback.verdicts import Feedback
 from mlrlearn.exercises.judge import Status, judge
-from mlrlearn.exercises.outline import outline
 from mlrlearn.exercises.sections import LECTURES
 from mlrlearn.paths import COURSE
 

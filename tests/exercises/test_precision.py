@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from mlrlearn.exercises.precision import Match, match, match_end
+from mlrlearn.exercises.answers.precision import Match, match, match_end
 
 RNG = np.random.default_rng(0)
 VALUES = [

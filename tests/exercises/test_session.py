@@ -5,11 +5,11 @@ import numpy as np
 import pytest
 
 import mlrlearn as mlr
+from mlrlearn.classroom.student.form_json import form_to_json
 from mlrlearn.exercises import Form, Mistake, Section, Study
-from mlrlearn.exercises.form_json import form_to_json
+from mlrlearn.exercises.answers.precision import match
 from mlrlearn.exercises.judge import Status, judge
 from mlrlearn.exercises.labs.cheddar import LAB
-from mlrlearn.exercises.precision import match
 from mlrlearn.exercises.session import Session
 from mlrlearn.paths import COURSE
 

@@ -12,7 +12,7 @@ from click import unstyle
 from sphinx.application import Sphinx
 from sphinx.util.docutils import docutils_namespace
 
-from mlrlearn.course import notebooks
+from mlrlearn import notebooks
 from mlrlearn.course.site import jupyter_style, publishing
 from mlrlearn.paths import COURSE
 

@@ -7,7 +7,8 @@ from bs4 import BeautifulSoup
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
 import mlrlearn as mlr
-from mlrlearn.course import cli, notebooks
+from mlrlearn import notebooks
+from mlrlearn.course.site import command
 from mlrlearn.course.site.build import build
 
 
@@ -104,7 +105,7 @@ def test_outputs_and_solutions(tmp_path):
 
 
 def test_the_command_names_the_extra_when_it_is_missing(mlrlearn, monkeypatch, tmp_path):
-    monkeypatch.setattr(cli, "find_spec", lambda name: None)
+    monkeypatch.setattr(command, "find_spec", lambda name: None)
     result = mlrlearn("site", tmp_path / "out")
     assert result.exit_code == 1
     assert 'needs the extra "site"' in result.output

@@ -1,0 +1,1 @@
+"""Setting a lab, grading it, and writing the reports."""

@@ -1,0 +1,66 @@
+"""Flagging answers that are right for another student's data. A flag never changes a score."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from mlrlearn.classroom.instructor.marking import Stray
+from mlrlearn.errors import listing
+from mlrlearn.exercises.answers.forms import End
+from mlrlearn.exercises.answers.precision import NEARBY, Match
+from mlrlearn.exercises.definition import Exercise, Study
+
+FEWEST_MATCHES = 3  # in a large class, one or two rounded answers often match by chance
+
+
+class Classmates:
+    """Everyone's data, by id, searched for those on which a student's stray answers are right."""
+
+    def __init__(self, studies: Mapping[str, Study]) -> None:
+        self._studies = studies
+        self._ids = list(studies)
+        self._sizes: dict[tuple[Exercise, str], np.ndarray] = {}
+
+    def flag(self, strays: Sequence[Stray]) -> str:
+        """Name whoever's data fit most of the answers, if enough do, and list those answers."""
+        if len(strays) < FEWEST_MATCHES:
+            return ""
+        matches: dict[str, dict[str, Stray]] = {}
+        for stray in strays:
+            for other in self._candidates(stray):
+                if stray.match(self._studies[other]) is Match.EQUAL:
+                    # A number that two exercises ask for is one coincidence, not two.
+                    right = stray.exercise.expected(self._studies[other])[stray.part]
+                    matches.setdefault(other, {}).setdefault(f"{_size(right):.9g}", stray)
+        most = max(map(len, matches.values()), default=0)
+        if most < FEWEST_MATCHES:
+            return ""
+        return " ".join(
+            f"{most} of {len(strays)} unexplained answers are right for the data of {other}: "
+            f"{listing(f'{one.exercise.number} {one.part}' for one in found.values())}."
+            for other, found in matches.items()
+            if len(found) == most
+        )
+
+    def _candidates(self, stray: Stray) -> list[str]:
+        """Rule most students out at once, since equal answers are of nearly equal size."""
+        sizes = scale = self._right_sizes(stray.exercise, stray.part)
+        if isinstance(form := stray.exercise.parts[stray.part], End):
+            scale = np.maximum(sizes, self._right_sizes(stray.exercise, form.opposite))
+        # An interval's width, from which its digits are counted, is at most twice its size.
+        near = np.abs(sizes - _size(stray.value)) <= 2 * NEARBY * scale
+        return [self._ids[at] for at in np.flatnonzero(near)]
+
+    def _right_sizes(self, exercise: Exercise, part: str) -> np.ndarray:
+        if (exercise, part) not in self._sizes:
+            rights = [exercise.expected(study)[part] for study in self._studies.values()]
+            self._sizes[exercise, part] = np.array([_size(right) for right in rights])
+        return self._sizes[exercise, part]
+
+
+def _size(value: Any) -> float:
+    """The largest absolute value in a numeric answer."""
+    if isinstance(value, dict):
+        value = list(value.values())
+    return max(map(_size, value), default=0.0) if isinstance(value, list) else abs(value)

@@ -1,0 +1,70 @@
+"""What a class's grades add up to: how each exercise went, and the commonest mistakes."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import fmean
+
+from mlrlearn.classroom.instructor.marking import ORIGINAL_DATA, Grade
+from mlrlearn.exercises.definition import Exercise, Mistake
+from mlrlearn.exercises.judge import Verdict
+from mlrlearn.exercises.sections import Section
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """An exercise's mean score, and the numbers of students by how they fared."""
+
+    exercise: Exercise
+    mean: float
+    right: int
+    partly: int
+    wrong: int
+    blank: int
+
+
+@dataclass(frozen=True)
+class Tally:
+    """A mistake, with the number of students who made it and the exercises where they did."""
+
+    name: str
+    section: Section | None
+    students: int
+    exercises: list[int]
+
+
+def outcomes(grades: Sequence[Grade]) -> list[Outcome]:
+    """Sum up each exercise, over grades that all have a score."""
+    return [
+        Outcome(
+            verdicts[0].exercise,
+            mean=fmean(verdict.score for verdict in verdicts),
+            right=sum(verdict.score == 1 for verdict in verdicts),
+            partly=sum(0 < verdict.score < 1 for verdict in verdicts),
+            wrong=sum(verdict.score == 0 and verdict.attempted for verdict in verdicts),
+            blank=sum(not verdict.attempted for verdict in verdicts),
+        )
+        for verdicts in zip(*(grade.verdicts for grade in grades), strict=True)
+    ]
+
+
+def commonest(grades: Sequence[Grade]) -> list[Tally]:
+    """Count each mistake once a student, however many exercises it was made in."""
+    made: dict[tuple[str, Section | None], list[tuple[str, int]]] = defaultdict(list)
+    for grade in grades:
+        for verdict in grade.verdicts:
+            for mistake in verdict.mistakes:
+                kind = mistake.name, section_of(mistake, verdict)
+                made[kind].append((grade.student.id, verdict.exercise.number))
+    tallies = [
+        Tally(*kind, len({who for who, _ in cases}), sorted({number for _, number in cases}))
+        for kind, cases in made.items()
+    ]
+    return sorted(tallies, key=lambda tally: (-tally.students, tally.exercises))
+
+
+def section_of(mistake: Mistake | None, verdict: Verdict) -> Section | None:
+    """Choose what to read again after a wrong answer. No lecture is about using the wrong data."""
+    if mistake is ORIGINAL_DATA:
+        return None
+    return (mistake and mistake.section) or verdict.exercise.section

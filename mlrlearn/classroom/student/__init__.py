@@ -1,0 +1,1 @@
+"""What runs in an assigned notebook: recording answers, and handing in."""

@@ -1,0 +1,1 @@
+"""Presenting a notebook as slides."""

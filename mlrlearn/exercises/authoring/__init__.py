@@ -1,0 +1,1 @@
+"""From an instructor's lab to the notebooks that students get."""

@@ -1,0 +1,108 @@
+"""Deriving what students get from a solution. A cell reaches them only if it has a tag."""
+
+import re
+from collections.abc import Collection, Sequence
+
+from nbformat import NotebookNode, from_dict
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_raw_cell
+
+from mlrlearn.errors import unknown
+from mlrlearn.exercises.authoring.conclusions import blank_conclusion
+from mlrlearn.exercises.authoring.outline import PRACTICE, STUDENT, Stretch, outline, tags
+
+_NEW_CELL = {"code": new_code_cell, "markdown": new_markdown_cell, "raw": new_raw_cell}
+_LINE_LENGTH = 100
+_YOUR_CODE = "# Your code"  # starter code with this comment takes the place of the empty cell
+_LINK_UPWARDS = re.compile(r"(?<=\]\()\.\./")
+_LINK_TO_NOTEBOOK = re.compile(r"\[([^\]]*)\]\((?!\w+:)[^)]*\.ipynb[^)]*\)")
+
+
+def student_copy(solution: NotebookNode) -> NotebookNode:
+    """Make the unexecuted copy for practice, which belongs one folder above its solution.
+
+    Each exercise keeps its tagged cells, and gains cells for code, a check and a conclusion.
+
+    >>> question = new_markdown_cell("## Exercise 7", metadata={"tags": ["student"]})
+    >>> worked = new_code_cell("lab.check(7, sigma2=fit.sse / 26)")
+    >>> [cell.source for cell in student_copy(new_notebook(cells=[question, worked])).cells[:3]]
+    ['## Exercise 7', '# Your code for exercise 7', 'lab.check(7, sigma2=...)']
+    """
+    cells = [cell for stretch in outline(solution) for cell in _derive(stretch)]
+    for cell in cells:
+        if cell.cell_type == "markdown":
+            cell.source = _LINK_UPWARDS.sub("", cell.source)
+    return _notebook(cells, solution)
+
+
+def assignment_copy(
+    solution: NotebookNode,
+    numbers: Collection[int],
+    opening: Sequence[NotebookNode],
+    closing: Sequence[NotebookNode],
+) -> NotebookNode:
+    """Make an assignment of the chosen exercises, which stands alone, away from the course.
+
+    It has no `practice` cell. `opening`, which must define `mlr` and `lab`, stands where the first
+    one stood, or before the first code or exercise if that is sooner. `closing` comes last.
+
+    >>> question = new_markdown_cell("## Exercise 7", metadata={"tags": ["student"]})
+    >>> solution = new_notebook(cells=[question, new_code_cell("lab.check(7, sigma2=102.6)")])
+    >>> len(assignment_copy(solution, [7], opening=[new_code_cell()], closing=[]).cells)
+    5
+    """
+    stretches = outline(solution)
+    known = [stretch.number for stretch in stretches if stretch.number is not None]
+    for number in numbers:
+        if number not in known:
+            raise unknown('There is no exercise "{name}".', number, known)
+    before: list[NotebookNode] = []
+    after: list[NotebookNode] = []
+    opened = False
+    for stretch in stretches:
+        if stretch.number is not None and stretch.number not in numbers:
+            continue
+        for cell in _derive(stretch):
+            practice = PRACTICE in tags(cell)
+            opened |= practice or cell.cell_type == "code" or stretch.number is not None
+            if cell.cell_type == "markdown":
+                cell.source = _LINK_TO_NOTEBOOK.sub(r"\1", cell.source)
+            if not practice:
+                (after if opened else before).append(cell)
+    return _notebook([*before, *opening, *after, *closing], solution)
+
+
+def _derive(stretch: Stretch) -> list[NotebookNode]:
+    cells = [_fresh(cell) for cell in stretch.shown]
+    if stretch.number is not None:
+        # The check has a cell of its own, or it would hide a table or a plot on the line before.
+        if not any(cell.cell_type == "code" and _YOUR_CODE in cell.source for cell in cells):
+            cells.append(new_code_cell(f"{_YOUR_CODE} for exercise {stretch.number}"))
+        cells.append(new_code_cell(_blank_check(stretch.number, stretch.parts)))
+        cells.append(new_markdown_cell(**blank_conclusion(stretch.number)))
+    return cells
+
+
+def _fresh(cell: NotebookNode) -> NotebookNode:
+    """Copy a cell's source, tags and pasted pictures, and nothing that might hold an answer."""
+    fresh = _NEW_CELL[cell.cell_type](cell.source)
+    if kept := [tag for tag in tags(cell) if tag != STUDENT]:
+        fresh.metadata.tags = kept
+    pictures = cell.get("attachments", {})
+    if used := {name: pictures[name] for name in pictures if f"attachment:{name}" in cell.source}:
+        fresh.attachments = from_dict(used)
+    return fresh
+
+
+def _blank_check(number: int, parts: Sequence[str]) -> str:
+    arguments = [str(number), *(f"{part}=..." for part in parts)]
+    call = f"lab.check({', '.join(arguments)})"
+    if len(call) > _LINE_LENGTH:
+        call = "lab.check(\n" + "".join(f"    {argument},\n" for argument in arguments) + ")"
+    return call
+
+
+def _notebook(cells: list[NotebookNode], solution: NotebookNode) -> NotebookNode:
+    kept = {"kernelspec", "language_info"} & solution.metadata.keys()
+    notebook = new_notebook(metadata=from_dict({key: solution.metadata[key] for key in kept}))
+    notebook.cells = [from_dict({**cell, "id": f"cell-{at}"}) for at, cell in enumerate(cells)]
+    return notebook

@@ -1,0 +1,1 @@
+"""What a lab says back: verdicts, progress and worked solutions."""

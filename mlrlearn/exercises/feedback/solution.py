@@ -1,0 +1,66 @@
+"""Showing the worked cells of one exercise, with their stored outputs, from a solution notebook."""
+
+import re
+from pathlib import Path
+
+import nbformat
+from nbformat import NotebookNode
+
+from mlrlearn.errors import MlrError
+from mlrlearn.exercises.authoring.outline import outline
+from mlrlearn.exercises.sections import nearby_lectures
+
+_LINK_TO_LECTURE = re.compile(r"\[([^\]]*)\]\((?:\.\./)+lectures/([^)]*)\)")
+
+
+class Solution:
+    """The worked code, its output and the model conclusion. Jupyter shows it as Markdown.
+
+    >>> import mlrlearn as mlr
+    >>> "lab.check(7, sigma2=" in str(mlr.lab("cheddar").solution(7))
+    True
+    """
+
+    def __init__(self, path: Path, number: int) -> None:
+        if not path.is_file():
+            raise MlrError(
+                f"This lab came without its solutions: there is no {path}. "
+                f"Try lab.hint({number}), or ask your instructor."
+            )
+        stretches = outline(nbformat.read(path, as_version=4))
+        self.number = number
+        self.cells = [cell for one in stretches if one.number == number for cell in one.worked]
+        if not self.cells:
+            raise MlrError(f"{path} does not work exercise {number}. Ask your instructor.")
+
+    def __repr__(self) -> str:
+        return self._markdown(pictures=False)
+
+    def _repr_markdown_(self) -> str:
+        return self._markdown(pictures=True)
+
+    def _markdown(self, pictures: bool) -> str:
+        lectures = nearby_lectures() if pictures else None
+        link = rf"[\1]({lectures}/\2)" if lectures else r"\1"
+        blocks = [f"**Solution to exercise {self.number}**"]
+        for cell in self.cells:
+            if cell.cell_type == "code":
+                blocks.append(f"```python\n{cell.source}\n```")
+                blocks.extend(_output(output, pictures) for output in cell.outputs)
+            else:
+                blocks.append(_LINK_TO_LECTURE.sub(link, cell.source))
+        return "\n\n".join(blocks)
+
+
+def _output(output: NotebookNode, pictures: bool) -> str:
+    data = output.get("data", {})
+    if pictures and "text/html" in data:
+        # A blank line would end the HTML, and Markdown would take over.
+        html = re.sub(r"\n\s*", "\n", data["text/html"])
+        folder = nearby_lectures() or "lectures"
+        html = re.sub(r'(?<=href=")(\.\./)+lectures', folder, html)
+        return f'<div style="margin-bottom: 1em">{html}</div>'
+    if pictures and "image/png" in data:
+        return f"![A figure](data:image/png;base64,{data['image/png'].strip()})"
+    text = output.get("text") or data.get("text/plain") or output.get("evalue", "")
+    return f"```text\n{text.rstrip()}\n```"

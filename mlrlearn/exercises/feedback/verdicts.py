@@ -1,0 +1,91 @@
+"""A verdict in words. Nothing here knows the right answer, so nothing here can give it away."""
+
+from collections.abc import Iterator, Sequence
+
+from mlrlearn.errors import listing
+from mlrlearn.exercises.feedback.message_box import AMBER, GREEN, GREY, Line, Notice
+from mlrlearn.exercises.judge import Result, Status, Verdict
+
+_MARKS = {
+    Status.RIGHT: "✓",
+    Status.NEAR: "≈",
+    Status.WRONG: "✗",
+    Status.UNREADABLE: "?",
+    Status.BLANK: "○",
+}
+_PARTLY = "◐"
+
+
+class Feedback(Notice):
+    """What `lab.check` returns: `.correct`, the whole `.verdict`, and the text as `str()`.
+
+    >>> import mlrlearn as mlr
+    >>> mlr.lab("cheddar").check(13, point=24.02, lower=-1, upper=...)
+    Exercise 13: 1 of 3 parts right
+      ✓ point: right.
+      ≈ lower: close. Keep more digits: at least three significant ones, or pass the variable
+      itself.
+      ○ upper: not attempted. Give one number.
+    """
+
+    def __init__(self, verdict: Verdict) -> None:
+        colour = GREEN if verdict.correct else AMBER if verdict.attempted else GREY
+        headline = f"Exercise {verdict.exercise.number}: {_standing(verdict)}"
+        super().__init__(headline, list(_lines(verdict)), colour)
+        self.verdict = verdict
+        self.correct = verdict.correct
+
+    def __bool__(self) -> bool:
+        return self.correct
+
+
+def progress(name: str, verdicts: Sequence[Verdict]) -> Notice:
+    """Sum up a verdict for each exercise of a lab.
+
+    >>> progress("cheddar", []).headline
+    'The cheddar lab: 0 of 0 exercises right'
+    """
+    lines = [
+        Line(
+            _PARTLY if 0 < verdict.score < 1 else _MARKS[_overall(verdict)],
+            body=f"{verdict.exercise.number}. {verdict.exercise.title} ({_standing(verdict)})",
+        )
+        for verdict in verdicts
+    ]
+    done = sum(verdict.correct for verdict in verdicts)
+    if done < len(verdicts):
+        lines.append(Line(body="After restarting the kernel, run your cells again to count them."))
+    headline = f"The {name} lab: {done} of {len(verdicts)} exercises right"
+    return Notice(headline, lines, GREEN if done == len(verdicts) else GREY)
+
+
+def _overall(verdict: Verdict) -> Status:
+    return Status.RIGHT if verdict.correct else Status.WRONG if verdict.attempted else Status.BLANK
+
+
+def _standing(verdict: Verdict) -> str:
+    if verdict.complaints:
+        return "check the names of the parts"
+    if 0 < verdict.score < 1:
+        count = len(verdict.parts)
+        return f"{round(verdict.score * count)} of {count} parts right"
+    return "not right yet" if _overall(verdict) is Status.WRONG else _overall(verdict).value
+
+
+def _lines(verdict: Verdict) -> Iterator[Line]:
+    exercise = verdict.exercise
+    for complaint in verdict.complaints:
+        yield Line(_MARKS[Status.UNREADABLE], body=complaint)
+    alike: dict[Result, list[str]] = {}
+    for name, result in verdict.parts.items():
+        alike.setdefault(result, []).append(name)
+    for result, names in alike.items():
+        mark, lead = _MARKS[result.status], f"{listing(names)}: {result.status}."
+        if mistake := result.mistake:
+            body = f"Likely mistake: {mistake.name}. {mistake.explanation}"
+            yield Line(mark, lead, body, mistake.section or exercise.section)
+        elif result.status is Status.WRONG:
+            body = f"Check your model and method, or try `lab.hint({exercise.number})`."
+            yield Line(mark, lead, result.advice or body, exercise.section)
+        else:
+            yield Line(mark, lead, result.advice)

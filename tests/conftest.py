@@ -1,5 +1,7 @@
 import json
 
+import numpy as np
+import pandas as pd
 import pytest
 from click.testing import CliRunner
 
@@ -26,3 +28,12 @@ def user(tmp_path, monkeypatch):
 def mlrlearn(user):
     """Run the command in this process."""
     return lambda *words: CliRunner().invoke(main, [*map(str, words)], catch_exceptions=False)
+
+
+@pytest.fixture
+def table():
+    rng = np.random.default_rng(7)
+    x, z = rng.uniform(1, 9, 36).round(2), rng.normal(size=36).round(2)
+    g, h = np.tile(["a", "b", "c"], 12), rng.choice(["u", "v"], 36)
+    y = (5 + x - 2 * z + (g == "b") + rng.normal(size=36)).round(2)
+    return pd.DataFrame({"y": y, "x": x, "z": z, "g": g, "h": h}, index=range(101, 137))

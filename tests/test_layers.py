@@ -8,16 +8,20 @@ from pathlib import Path
 import pytest
 
 PACKAGE = Path(__file__).parents[1] / "mlrlearn"
-MAY_IMPORT = {
-    "theory": set(),
-    "tables": set(),
-    "proofs": set(),
-    "model": {"theory"},
-    "figures": {"theory", "model", "tables"},
-    "exercises": {"theory", "model", "figures", "tables", "proofs"},
-    "classroom": {"theory", "model", "figures", "tables", "proofs", "exercises"},
-    "course": {"theory", "model", "figures", "tables", "proofs", "exercises", "classroom"},
-}
+ORDER = [
+    "numerics",
+    "theory",
+    "formula",
+    "model",
+    "tables",
+    "proofs",
+    "figures",
+    "exercises",
+    "classroom",
+    "course",
+]
+MAY_IMPORT = {layer: set(ORDER[:i]) for i, layer in enumerate(ORDER)}
+MAY_IMPORT |= {"tables": set(), "proofs": set()}
 
 
 def imports(layer):

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from mlrlearn.errors import MlrError, unknown
-from mlrlearn.theory.arrays import Array
+from mlrlearn.numerics.arrays import Array
 
 MOST_GROUPS = 12
 

@@ -15,7 +15,7 @@ from numpy.typing import ArrayLike, NDArray
 from mlrlearn.figures.inputs import is_numeric, numbers
 from mlrlearn.figures.style import BLUE, GREEN, GREY, INK, PURPLE, RED, SMALL, dash
 from mlrlearn.figures.wording import THINNED, short
-from mlrlearn.theory.arrays import Array
+from mlrlearn.numerics.arrays import Array
 from mlrlearn.theory.least_squares import least_squares
 from mlrlearn.theory.normal import MultivariateNormal
 

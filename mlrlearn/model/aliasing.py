@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from mlrlearn.errors import MlrError, listing
-from mlrlearn.theory.arrays import Array
+from mlrlearn.numerics.arrays import Array
 from mlrlearn.theory.least_squares import LeastSquares, solve
 
 

@@ -6,7 +6,7 @@ from mlrlearn.errors import MlrError, listing
 from mlrlearn.model.fit import Fit, require_fit
 from mlrlearn.model.inference import f_result
 from mlrlearn.model.results import HypothesisTest
-from mlrlearn.theory.arrays import sum_of_squares
+from mlrlearn.numerics.arrays import sum_of_squares
 from mlrlearn.theory.least_squares import solve
 
 

@@ -4,11 +4,11 @@ import numpy as np
 import pandas as pd
 
 from mlrlearn.errors import MlrError
+from mlrlearn.formula.names import find
 from mlrlearn.model.display import Table
 from mlrlearn.model.estimates import Estimates
-from mlrlearn.model.names import find
+from mlrlearn.numerics.arrays import Array
 from mlrlearn.theory import diagnostics, normality
-from mlrlearn.theory.arrays import Array
 
 
 class Diagnostics(Estimates):

@@ -7,13 +7,13 @@ import numpy as np
 import pandas as pd
 
 from mlrlearn.errors import MlrError
+from mlrlearn.formula.columns import Factor, as_numbers
+from mlrlearn.formula.design import Design
+from mlrlearn.formula.terms import term_label
+from mlrlearn.formula.variables import columns_of
 from mlrlearn.model.aliasing import Aliases
-from mlrlearn.model.columns import Factor, as_numbers
-from mlrlearn.model.design import Design
 from mlrlearn.model.display import Table
-from mlrlearn.model.formula import term_label
-from mlrlearn.model.variables import columns_of
-from mlrlearn.theory.arrays import Array
+from mlrlearn.numerics.arrays import Array
 from mlrlearn.theory.least_squares import LeastSquares
 
 MAX_HAT_ROWS = 5_000

@@ -5,11 +5,11 @@ from functools import cached_property
 import numpy as np
 
 from mlrlearn.errors import MlrError, unknown
+from mlrlearn.formula.terms import Term, term_label
 from mlrlearn.model.display import Table
 from mlrlearn.model.estimates import Estimates
-from mlrlearn.model.formula import Term, term_label
+from mlrlearn.numerics.arrays import divide
 from mlrlearn.theory import diagnostics, selection
-from mlrlearn.theory.arrays import divide
 from mlrlearn.theory.inference import f_p_value, f_statistic
 from mlrlearn.theory.least_squares import log_likelihood
 from mlrlearn.theory.variation import (

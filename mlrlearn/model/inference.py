@@ -6,12 +6,12 @@ import numpy as np
 import pandas as pd
 
 from mlrlearn.errors import MlrError, listing
+from mlrlearn.formula.hypotheses import Hypothesis, columns_named, read_hypothesis
 from mlrlearn.model.display import Table
 from mlrlearn.model.goodness import Goodness
-from mlrlearn.model.hypotheses import Hypothesis, columns_named, read_hypothesis
 from mlrlearn.model.results import ConfidenceRegion, HypothesisTest
+from mlrlearn.numerics.arrays import Array, divide
 from mlrlearn.theory import inference
-from mlrlearn.theory.arrays import Array, divide
 
 _SIGNS = {"two-sided": "≠", "less": "<", "greater": ">"}
 

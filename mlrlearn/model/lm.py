@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from mlrlearn.errors import MlrError, MlrWarning, unknown
+from mlrlearn.formula.design import Design, build_design, missing_note
 from mlrlearn.model.aliasing import Aliases, find_aliases
-from mlrlearn.model.design import Design, build_design, missing_note
 from mlrlearn.model.fit import Fit
-from mlrlearn.theory.factorisation import ScaleError
+from mlrlearn.numerics.factorisation import ScaleError
 from mlrlearn.theory.least_squares import LeastSquares, RankError, check_shape, solve
 
 _NEARLY_DEPENDENT = 1e7  # where R stops estimating a column

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mlrlearn.model.columns import as_numbers
+from mlrlearn.formula.columns import as_numbers
+from mlrlearn.formula.frame import Frame, as_table
 from mlrlearn.model.display import Table
 from mlrlearn.model.estimates import Estimates
-from mlrlearn.model.frame import Frame, as_table
-from mlrlearn.theory.arrays import Array
+from mlrlearn.numerics.arrays import Array
 from mlrlearn.theory.inference import t_interval
 from mlrlearn.theory.prediction import beyond_the_data, mean_se, prediction_se
 

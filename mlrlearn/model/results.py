@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 
 from mlrlearn.errors import MlrError, listing
+from mlrlearn.formula.names import find
 from mlrlearn.model import display
-from mlrlearn.model.names import find
-from mlrlearn.theory.arrays import Array, finite_array
+from mlrlearn.numerics.arrays import Array, finite_array
 from mlrlearn.theory.inference import hypothesis_ss
 from mlrlearn.theory.normal import ellipse
 

@@ -8,12 +8,12 @@ import numpy as np
 import pandas as pd
 
 from mlrlearn.errors import MlrError
+from mlrlearn.formula.names import find
 from mlrlearn.model import display
 from mlrlearn.model.display import Table
 from mlrlearn.model.fit import Fit, require_fit
-from mlrlearn.model.names import find
 from mlrlearn.model.results import InWords, in_order
-from mlrlearn.theory.arrays import Array, divide
+from mlrlearn.numerics.arrays import Array, divide
 from mlrlearn.theory.inference import f_statistic, t_interval, t_p_value
 from mlrlearn.theory.least_squares import sigma2_mle, sigma2_unbiased
 from mlrlearn.theory.simulation import ErrorLaw, refits

@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from mlrlearn.model.design import build_design
+from mlrlearn.formula.design import build_design
 from mlrlearn.model.display import Table
 from mlrlearn.model.lm import fit_design
+from mlrlearn.numerics.arrays import sum_of_squares
 from mlrlearn.theory import selection
-from mlrlearn.theory.arrays import sum_of_squares
 from mlrlearn.theory.diagnostics import centred_ss
 from mlrlearn.theory.variation import adjusted_r_squared, r_squared
 

@@ -7,7 +7,7 @@ import numpy as np
 from mlrlearn.model import display
 from mlrlearn.model.display import number, p_value
 from mlrlearn.model.inference import Inference
-from mlrlearn.theory.arrays import divide
+from mlrlearn.numerics.arrays import divide
 from mlrlearn.theory.inference import t_p_value
 
 _STARS = [(0.001, "***"), (0.01, "**"), (0.05, "*"), (0.1, ".")]

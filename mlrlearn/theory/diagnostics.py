@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mlrlearn.theory.arrays import Array, Floats, divide, sum_of_squares
+from mlrlearn.numerics.arrays import Array, Floats, divide, sum_of_squares
 from mlrlearn.theory.least_squares import LeastSquares
 
 # A difference from 1 that is smaller than this is rounding error.

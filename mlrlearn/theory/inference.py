@@ -7,7 +7,7 @@ import numpy as np
 from scipy import special
 
 from mlrlearn.errors import unknown
-from mlrlearn.theory.arrays import Array, Floats, check_level, divide, sum_of_squares
+from mlrlearn.numerics.arrays import Array, Floats, check_level, divide, sum_of_squares
 from mlrlearn.theory.least_squares import LeastSquares
 
 

@@ -12,8 +12,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mlrlearn.errors import MlrError
-from mlrlearn.theory import refinement
-from mlrlearn.theory.arrays import (
+from mlrlearn.numerics import refinement
+from mlrlearn.numerics.arrays import (
     EPSILON,
     Array,
     Floats,
@@ -22,7 +22,7 @@ from mlrlearn.theory.arrays import (
     finite_array,
     sum_of_squares,
 )
-from mlrlearn.theory.factorisation import QR, factorise
+from mlrlearn.numerics.factorisation import QR, factorise
 
 MAX_COLUMNS = 2_000
 MAX_ENTRIES = 250_000_000

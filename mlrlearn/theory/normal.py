@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from scipy.linalg import cho_solve, solve_triangular
 
 from mlrlearn.errors import MlrError
-from mlrlearn.theory.arrays import (
+from mlrlearn.numerics.arrays import (
     Array,
     Floats,
     check_labels,

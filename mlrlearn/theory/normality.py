@@ -9,7 +9,7 @@ from collections.abc import Iterator
 import numpy as np
 from scipy import special
 
-from mlrlearn.theory.arrays import Array, Floats, check_level, sum_of_squares
+from mlrlearn.numerics.arrays import Array, Floats, check_level, sum_of_squares
 from mlrlearn.theory.diagnostics import residual_share, standardized
 from mlrlearn.theory.least_squares import LeastSquares, sigma2_unbiased
 from mlrlearn.theory.simulation import batches, generator

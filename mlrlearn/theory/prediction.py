@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mlrlearn.theory.arrays import Array, Floats
+from mlrlearn.numerics.arrays import Array, Floats
 
 
 def mean_se(sigma2: Floats, h0: Floats) -> Floats:

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from mlrlearn.errors import MlrError
-from mlrlearn.theory.arrays import Array, Floats, divide
-from mlrlearn.theory.factorisation import factorise
+from mlrlearn.numerics.arrays import Array, Floats, divide
+from mlrlearn.numerics.factorisation import factorise
 from mlrlearn.theory.least_squares import log_likelihood
 
 MAX_TERMS = 20

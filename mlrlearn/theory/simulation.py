@@ -6,7 +6,7 @@ from typing import TypeAlias
 import numpy as np
 
 from mlrlearn.errors import MlrError, unknown
-from mlrlearn.theory.arrays import Array, blocks, check_whole, finite_array
+from mlrlearn.numerics.arrays import Array, blocks, check_whole, finite_array
 from mlrlearn.theory.least_squares import LeastSquares, solve
 
 ErrorLaw: TypeAlias = Callable[[np.random.Generator, tuple[int, int]], Array]

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mlrlearn.theory.arrays import Array, Floats, sum_of_squares
-from mlrlearn.theory.factorisation import factorise
+from mlrlearn.numerics.arrays import Array, Floats, sum_of_squares
+from mlrlearn.numerics.factorisation import factorise
 from mlrlearn.theory.inference import covariance_root
 from mlrlearn.theory.least_squares import LeastSquares, solve
 

@@ -15,7 +15,7 @@ from numpy.testing import assert_allclose
 from timing import heading, made_up, row, seconds, show
 
 import mlrlearn as mlr
-from mlrlearn.model.formula import read_formula
+from mlrlearn.formula.terms import read_formula
 
 
 def race(work, ours, peers):

@@ -12,7 +12,7 @@ from mlrlearn.exercises.answers.capture import plain
 from mlrlearn.exercises.answers.forms import Form, Parts
 from mlrlearn.exercises.answers.guarded_call import Outcome, Trial, attempt
 from mlrlearn.exercises.answers.precision import NOISE, Match
-from mlrlearn.theory.arrays import Array
+from mlrlearn.numerics.arrays import Array
 
 TINY = 1e-12  # a p-value found as 1 − cdf is no more accurate than this
 FALSE_ALARM = 1e-7  # the most often that a right simulation may fail one trial by chance

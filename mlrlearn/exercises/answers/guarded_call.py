@@ -13,7 +13,7 @@ import numpy as np
 
 from mlrlearn.errors import listing
 from mlrlearn.exercises.answers.capture import plain
-from mlrlearn.theory.arrays import Array
+from mlrlearn.numerics.arrays import Array
 
 # Words in an error, and what usually lies behind them in a beginner's numpy.
 _CAUSES = {

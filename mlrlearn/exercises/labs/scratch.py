@@ -20,9 +20,9 @@ from mlrlearn.exercises import (
     Study,
     Trial,
 )
+from mlrlearn.numerics.arrays import Array, Floats
 from mlrlearn.paths import COURSE
 from mlrlearn.tables.bundled import load
-from mlrlearn.theory.arrays import Array, Floats
 from mlrlearn.theory.inference import f_p_value, t_critical, t_p_value
 from mlrlearn.theory.least_squares import least_squares as fit
 

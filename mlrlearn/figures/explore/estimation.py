@@ -10,8 +10,8 @@ from mlrlearn.figures.plots.laws import draw_contours
 from mlrlearn.figures.style import BLUE, GREEN, GREY, INK, RED, styled
 from mlrlearn.figures.wording import decimals, number
 from mlrlearn.model.lm import lm
+from mlrlearn.numerics.arrays import sum_of_squares
 from mlrlearn.tables.bundled import load
-from mlrlearn.theory.arrays import sum_of_squares
 from mlrlearn.theory.least_squares import least_squares, log_likelihood
 from mlrlearn.theory.normal import MultivariateNormal
 from mlrlearn.theory.simulation import generator

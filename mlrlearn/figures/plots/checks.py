@@ -15,7 +15,7 @@ from mlrlearn.figures.picture import drop_legend, figure_of, finish, name_axes, 
 from mlrlearn.figures.style import GREY, RED, SKY, styled
 from mlrlearn.figures.wording import decimals, percent, span
 from mlrlearn.model.fit import Fit, require_fit
-from mlrlearn.theory.arrays import Array
+from mlrlearn.numerics.arrays import Array
 
 KINDS = {
     "raw": "residual",

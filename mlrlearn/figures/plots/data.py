@@ -15,7 +15,7 @@ from mlrlearn.figures.inputs import is_numeric, numbers
 from mlrlearn.figures.picture import Picture, figure_of, finish, name_axes, panel
 from mlrlearn.figures.style import DIVERGING, FAINT, GREY, INK, SMALL, colour, dash, marker, styled
 from mlrlearn.figures.wording import decimals, number, short, span
-from mlrlearn.theory.arrays import Array
+from mlrlearn.numerics.arrays import Array
 
 MOST_PAIRED = 12
 MOST_WRITTEN = 12  # rows or columns of a heat map that have room for their numbers

@@ -13,7 +13,7 @@ from mlrlearn.figures.picture import finish, name_axes, panel
 from mlrlearn.figures.style import BLUE, GREEN, GREY, INK, RED, SKY, SMALL, styled
 from mlrlearn.figures.wording import number, short
 from mlrlearn.model.fit import Fit, require_fit
-from mlrlearn.theory.arrays import Array
+from mlrlearn.numerics.arrays import Array
 
 CORNERS = np.array([(0, 0), (1, 0), (1, 1), (0, 1)])
 VIEW = np.array([(1, -0.16), (0.62, 0.3), (0, 1)])  # where each axis of the unit cube points

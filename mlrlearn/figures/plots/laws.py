@@ -14,7 +14,7 @@ from mlrlearn.figures.picture import figure_of, finish, name_axes, panel, panels
 from mlrlearn.figures.plots.data import draw_curve
 from mlrlearn.figures.style import BLUE, INK, RED, colour, dash, styled
 from mlrlearn.figures.wording import decimals, number, percent, span
-from mlrlearn.theory.arrays import Array
+from mlrlearn.numerics.arrays import Array
 from mlrlearn.theory.normal import MultivariateNormal
 
 MOST_INTERVALS = 500

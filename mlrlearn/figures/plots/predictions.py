@@ -15,7 +15,7 @@ from mlrlearn.figures.picture import finish, name_axes, panel
 from mlrlearn.figures.style import BLUE, GREY, colour, marker, styled
 from mlrlearn.figures.wording import decimals, number, percent, span
 from mlrlearn.model.fit import Fit, require_fit
-from mlrlearn.theory.arrays import Array
+from mlrlearn.numerics.arrays import Array
 
 
 @styled

@@ -8,11 +8,11 @@ from itertools import pairwise
 import numpy as np
 
 from mlrlearn.errors import MlrError
-from mlrlearn.model.design import Design
-from mlrlearn.model.formula import term_label
-from mlrlearn.model.names import find
-from mlrlearn.model.variables import NUMBER
-from mlrlearn.theory.arrays import Array
+from mlrlearn.formula.design import Design
+from mlrlearn.formula.names import find
+from mlrlearn.formula.terms import term_label
+from mlrlearn.formula.variables import NUMBER
+from mlrlearn.numerics.arrays import Array
 
 _HELP = 'Write linear equations in the coefficients, such as "H2S = 4" or "H2S = 2*Lactic, x = 0".'
 

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from mlrlearn.errors import MlrError
-from mlrlearn.model.names import find, fold
+from mlrlearn.formula.names import find, fold
 
 NUMBER = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?(?![\w.])"
 _TOKEN = re.compile(

@@ -14,7 +14,7 @@ import numpy as np
 from scipy.linalg import lapack, qr_delete
 
 from mlrlearn.errors import MlrError
-from mlrlearn.theory.arrays import EPSILON, Array, blocks, sum_of_squares
+from mlrlearn.numerics.arrays import EPSILON, Array, blocks, sum_of_squares
 
 # The share of a column's length that is put down to rounding when rank is judged.
 RANK_TOLERANCE = 1e-12

@@ -13,9 +13,9 @@ import numpy as np
 import pandas as pd
 
 from mlrlearn.errors import MlrError, listing
-from mlrlearn.model.names import fold
+from mlrlearn.formula.names import fold
+from mlrlearn.numerics.arrays import Array
 from mlrlearn.text import unaccented
-from mlrlearn.theory.arrays import Array
 
 # "chosen" is the result of factor(), which is taken at its word.
 Kind: TypeAlias = Literal["text", "category", "logical", "date", "chosen"]

@@ -13,8 +13,8 @@ from formulaic.errors import FormulaicError
 from formulaic.parser import DefaultFormulaParser
 
 from mlrlearn.errors import MlrError
-from mlrlearn.model.names import find
-from mlrlearn.model.variables import (
+from mlrlearn.formula.names import find
+from mlrlearn.formula.variables import (
     BACKTICKS,
     Token,
     Variable,

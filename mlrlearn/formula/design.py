@@ -12,12 +12,12 @@ import numpy as np
 import pandas as pd
 
 from mlrlearn.errors import MlrError, listing
-from mlrlearn.model.columns import Column, Factor, as_factor, as_numbers, as_predictor, is_missing
-from mlrlearn.model.expressions import Evaluation
-from mlrlearn.model.formula import Formula, Term, read_formula
-from mlrlearn.model.frame import Frame, as_table, column_names, complete_rows
-from mlrlearn.model.variables import Variable, columns_of
-from mlrlearn.theory.arrays import EPSILON, Array
+from mlrlearn.formula.columns import Column, Factor, as_factor, as_numbers, as_predictor, is_missing
+from mlrlearn.formula.expressions import Evaluation
+from mlrlearn.formula.frame import Frame, as_table, column_names, complete_rows
+from mlrlearn.formula.terms import Formula, Term, read_formula
+from mlrlearn.formula.variables import Variable, columns_of
+from mlrlearn.numerics.arrays import EPSILON, Array
 from mlrlearn.theory.least_squares import check_size
 
 

@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 
 from mlrlearn.errors import MlrError
-from mlrlearn.model.columns import Column, is_missing, read_column
-from mlrlearn.model.names import find
-from mlrlearn.theory.arrays import Array
+from mlrlearn.formula.columns import Column, is_missing, read_column
+from mlrlearn.formula.names import find
+from mlrlearn.numerics.arrays import Array
 
 
 @dataclass(frozen=True, eq=False)

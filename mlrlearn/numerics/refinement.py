@@ -15,8 +15,8 @@ from typing import TypeAlias
 import numpy as np
 from scipy.linalg import cholesky, solve_triangular
 
-from mlrlearn.theory.arrays import Array, Floats, blocks, divide, sum_of_squares
-from mlrlearn.theory.factorisation import QR
+from mlrlearn.numerics.arrays import Array, Floats, blocks, divide, sum_of_squares
+from mlrlearn.numerics.factorisation import QR
 
 Pair: TypeAlias = tuple[Array, Array]
 Slices: TypeAlias = list[Array]

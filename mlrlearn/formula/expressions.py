@@ -14,10 +14,10 @@ import numpy as np
 from formulaic.transforms import poly
 
 from mlrlearn.errors import MlrError, unknown
-from mlrlearn.model.columns import Column, Factor, as_factor, as_numbers, level_label, logical
-from mlrlearn.model.frame import Frame
-from mlrlearn.model.variables import Variable
-from mlrlearn.theory.arrays import Array
+from mlrlearn.formula.columns import Column, Factor, as_factor, as_numbers, level_label, logical
+from mlrlearn.formula.frame import Frame
+from mlrlearn.formula.variables import Variable
+from mlrlearn.numerics.arrays import Array
 
 MAX_DEGREE = 30
 

@@ -6,9 +6,9 @@ tr(I − P)
   = n − p    [proved for all n and p]
 """
 
-from mlrlearn.proofs.display import Derivation
+from mlrlearn.proofs.claims.display import Derivation
+from mlrlearn.proofs.claims.steps import checked, cited, derive, verify
 from mlrlearn.proofs.model import linear_model
 from mlrlearn.proofs.refusals import ProofError
-from mlrlearn.proofs.steps import checked, cited, derive, verify
 
 __all__ = ["Derivation", "ProofError", "checked", "cited", "derive", "linear_model", "verify"]

@@ -6,13 +6,14 @@ import sympy
 from sympy import Expr
 
 from mlrlearn.errors import unknown
-from mlrlearn.proofs import algebra, moments, symbols
-from mlrlearn.proofs import expressions as ex
-from mlrlearn.proofs.expressions import Letter, Named, Node
-from mlrlearn.proofs.literals import valid_name
-from mlrlearn.proofs.prover import Prover
+from mlrlearn.proofs.expressions import nodes as ex
+from mlrlearn.proofs.expressions import symbols
+from mlrlearn.proofs.expressions.literals import valid_name
+from mlrlearn.proofs.expressions.nodes import Letter, Named, Node
+from mlrlearn.proofs.expressions.shapes import misfit, require_square, shape_of
+from mlrlearn.proofs.forms import algebra, moments
+from mlrlearn.proofs.forms.prover import Prover
 from mlrlearn.proofs.refusals import ill_formed
-from mlrlearn.proofs.shapes import shape_of, sized
 
 KINDS = ("any", "symmetric", "invertible", "positive definite", "projection")
 
@@ -59,48 +60,23 @@ class LinearModel:
     SSE1 = Named("SSE_1", (Y - P1 * Y).T * (Y - P1 * Y))
 
     def E(self, expression: Any) -> Node:
-        """The expectation of a number, vector or matrix.
-
-        >>> m = linear_model()
-        >>> m.E(m.SSE)
-        E[SSE]
-        """
+        """The expectation of a number, vector or matrix."""
         return ex.Expectation(expression)
 
     def Var(self, vector: Any) -> Node:
-        """Var U = E[(U − E U)(U − E U)ᵀ], for a number or a column vector.
-
-        >>> m = linear_model()
-        >>> m.Var(m.beta_hat).shape
-        (p, p)
-        """
+        """Var U = E[(U − E U)(U − E U)ᵀ], for a number or a column vector."""
         return ex.Variance(vector)
 
     def Cov(self, left: Any, right: Any) -> Node:
-        """Cov(U, V) = E[(U − E U)(V − E V)ᵀ].
-
-        >>> m = linear_model()
-        >>> m.Cov(m.beta_hat, m.e).shape
-        (p, n)
-        """
+        """Cov(U, V) = E[(U − E U)(V − E V)ᵀ]."""
         return ex.Covariance(left, right)
 
     def tr(self, matrix: Any) -> Node:
-        """The trace: the sum of the diagonal.
-
-        >>> m = linear_model()
-        >>> m.tr(m.I - m.P)
-        tr(I − P)
-        """
+        """The trace: the sum of the diagonal."""
         return ex.Trace(matrix)
 
     def rank(self, matrix: Any) -> Node:
-        """The rank. A step about it can be cited or checked on examples, but not proved.
-
-        >>> m = linear_model()
-        >>> m.rank(m.P)
-        rank(P)
-        """
+        """The rank. A step about it can be cited or checked on examples, but not proved."""
         return ex.Rank(matrix)
 
     def derivative(self, function: Any, variable: Any) -> Node:
@@ -113,30 +89,15 @@ class LinearModel:
         return ex.Derivative(function, variable)
 
     def Q(self, b: Any) -> Node:
-        """The sum of squares at a candidate b: Q(b) = (Y − Xb)ᵀ(Y − Xb).
-
-        >>> m = linear_model()
-        >>> m.Q(m.beta_hat)
-        Q(β̂)
-        """
+        """The sum of squares at a candidate b: Q(b) = (Y − Xb)ᵀ(Y − Xb)."""
         return SumOfSquares(b)
 
     def log_likelihood(self, b: Any, variance: Any) -> Node:
-        """ℓ(b, v) = −(n/2) log(2πv) − Q(b)/(2v).
-
-        >>> m = linear_model()
-        >>> m.log_likelihood(m.b, m.sigma**2)
-        ℓ(b, σ²)
-        """
+        """ℓ(b, v) = −(n/2) log(2πv) − Q(b)/(2v)."""
         return LogLikelihood(b, variance)
 
     def size(self, name: str) -> Expr:
-        """A number of rows or columns that stands for every whole number from 1 up.
-
-        >>> m = linear_model()
-        >>> m.vector("a", m.size("k")).shape
-        (k, 1)
-        """
+        """A number of rows or columns that stands for every whole number from 1 up."""
         return sympy.Symbol(valid_name(name), integer=True, positive=True)
 
     def matrix(self, name: str, rows: Any, columns: Any = None, kind: str = "any") -> Node:
@@ -152,8 +113,8 @@ class LinearModel:
         if kind not in KINDS:
             raise unknown('There is no kind of matrix "{name}".', kind, KINDS)
         letter = Letter(name, _size(rows), _size(rows if columns is None else columns), kind)
-        if kind != "any" and letter.rows != letter.cols:
-            raise ill_formed(f'{sized(letter)}, but the kind "{kind}" needs a square matrix.')
+        if kind != "any":
+            require_square(letter, "{0} is {1}, but a matrix of this kind is square.")
         return letter
 
     def vector(self, name: str, rows: Any) -> Node:
@@ -166,16 +127,11 @@ class LinearModel:
         return self.matrix(name, rows, 1)
 
     def random_vector(self, name: str, mean: Any, variance: Any, normal: bool = False) -> Node:
-        """A random vector with this mean and variance, independent of ε and of any other.
-
-        >>> m = linear_model()
-        >>> m.E(m.random_vector("Z", m.vector("mu", m.n), m.I))
-        E[Z]
-        """
+        """A random vector with this mean and variance, independent of ε and of any other."""
         mean, variance = ex.adopt(mean), ex.adopt(variance)
         size = shape_of(variance)[0]
         if size == 1 or variance.cols != size:
-            raise ill_formed(f"{sized(variance)}, but a vector's variance is a square matrix.")
+            raise misfit("{0} is {1}, but a vector's variance is a square matrix.", variance)
         mean_form, form = map(Prover().normal_form, (mean, variance))
         if moments.sources_of_chance(mean_form) or moments.sources_of_chance(form):
             raise ill_formed(f"The mean and variance of {name} must not be random.")

@@ -2,8 +2,6 @@
 
 from typing import Any
 
-from sympy.matrices.exceptions import NonInvertibleMatrixError
-
 from mlrlearn.errors import MlrError
 
 
@@ -30,8 +28,11 @@ class ProofError(MlrError):
         self.counterexample = counterexample
 
 
-class NoInverse(ProofError, NonInvertibleMatrixError):
-    """A refusal to invert, in the form that sympy's own simplifier also understands."""
+class Mistyped(ProofError, TypeError):
+    """A step that Python cannot build, because it is written as for numpy or on paper."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(message, "ill-formed")
 
 
 def ill_formed(message: str) -> ProofError:

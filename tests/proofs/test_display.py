@@ -1,6 +1,7 @@
 """A derivation is shown as it was typed and checked, the same way in every run."""
 
 import os
+import re
 import subprocess
 import sys
 
@@ -53,6 +54,13 @@ def test_every_form_says_how_each_step_is_known(form):
     order = ["first", "checked exactly", "not a proof", "second", "cited lemma", "third"]
     places = [shown.index(words) for words in [*order, "proved for all n and p", "provided that"]]
     assert places == sorted(places)
+
+
+def test_the_parts_of_a_derivation_have_their_documented_class_names():
+    steps = derive(m.E(m.SSE) + m.E(m.SSR), (m.E(m.SST), "add"), (m.E(m.SST), ""), positive=n)
+    step = ["step", "left", "formula", "note", "reason", "verdict"]
+    names = re.findall(r'class="mlr-(\w+)"', steps._repr_html_())
+    assert names == ["derivation", "start", *step, *step, "assumptions"]
 
 
 def test_a_reason_stays_text():

@@ -137,6 +137,37 @@ def test_what_is_out_of_reach_is_unproved(name):
     assert (error.verdict, error.counterexample) == ("unproved", None)
 
 
+@pytest.mark.parametrize(
+    ("typed", "advice"),
+    [
+        (lambda: sigma ^ 2, "sigma**2"),
+        (lambda: (n - p) * sigma ^ 2, "sigma**2"),
+        (lambda: sigma ^ 2 * (n - p), "sigma**2"),
+        (lambda: sigma ^ 2 * I, "sigma**2"),
+        (lambda: (X.T @ X) ^ -1, "A.inv()"),
+        (lambda: np.trace(P), "m.tr(A)"),
+        (lambda: np.linalg.inv(X.T @ X), "A.inv()"),
+        (lambda: np.linalg.matrix_rank(P), "m.rank(A)"),
+        (lambda: np.transpose(X), "A.T"),
+        (lambda: np.dot(P, X), "A @ B"),
+        (lambda: P.dot(X), "A @ B"),
+        (lambda: np.sqrt(m.SSE), "sympy.sqrt(c)"),
+        (lambda: np.diag(P), "m.tr"),
+        (lambda: P(I - P), "A @ (B + C)"),
+    ],
+)
+def test_a_habit_from_numpy_or_paper_is_told_what_to_type(typed, advice):
+    with pytest.raises(ProofError) as caught:
+        typed()
+    assert advice in str(caught.value)
+
+
+def test_numpy_numbers_and_sympy_logic_still_work():
+    assert verify(np.float64(0.5) * P + np.int64(2) * P, 5 * P / 2).proved
+    a, z = sympy.symbols("a z")
+    assert (a ^ z, sympy.Integer(6) ^ 3) == (sympy.Xor(a, z), 5)
+
+
 def test_a_counterexample_can_be_checked_by_hand():
     error = refusal(lambda: (m.SSE, Y.T @ P @ Y))
     assert isinstance(error, MlrError)

@@ -40,7 +40,7 @@ class Step(Form):
         from sympy import Expr
 
         from mlrlearn.proofs import verify
-        from mlrlearn.proofs.expressions import adopt
+        from mlrlearn.proofs.expressions.nodes import adopt
 
         if not isinstance(value, Expr):
             raise self.refusal(value)
@@ -57,7 +57,7 @@ class Step(Form):
         return Match.EQUAL
 
     def assess(self, given: Any, expected: Any, match: Match) -> tuple[Match, str]:
-        from mlrlearn.proofs.shapes import shape_of
+        from mlrlearn.proofs.expressions.shapes import shape_of
 
         if shape_of(given) != shape_of(expected):
             sizes = ["{}×{}".format(*shape_of(line)) for line in (given, expected)]
@@ -82,8 +82,8 @@ class Step(Form):
 
 def _terms(line: Any) -> Iterator[str]:
     """Name the symbols of a line. An expectation or a variance counts as one, whole."""
-    from mlrlearn.proofs import expressions as ex
-    from mlrlearn.proofs.notation import TEXT
+    from mlrlearn.proofs.expressions import nodes as ex
+    from mlrlearn.proofs.expressions.notation import TEXT
 
     whole = ex.Leaf | ex.Call | ex.Identity | ex.Ones | ex.Expectation | ex.Variance | ex.Covariance
     if isinstance(line, whole) or line.is_Symbol:

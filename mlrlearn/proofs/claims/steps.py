@@ -6,11 +6,11 @@ from typing import Any
 
 from sympy import Expr
 
-from mlrlearn.proofs.algebra import TOO_LARGE
-from mlrlearn.proofs.display import Derivation, Step
-from mlrlearn.proofs.examples import LARGEST
-from mlrlearn.proofs.expressions import adopt
-from mlrlearn.proofs.judging import Equation, check_names, check_nothing_was_cancelled
+from mlrlearn.proofs.claims.display import Derivation, Line
+from mlrlearn.proofs.claims.examples import LARGEST
+from mlrlearn.proofs.claims.judging import Equation, check_names, check_nothing_was_cancelled
+from mlrlearn.proofs.expressions.nodes import adopt
+from mlrlearn.proofs.forms.algebra import TOO_LARGE
 from mlrlearn.proofs.refusals import ProofError, ill_formed
 
 
@@ -50,14 +50,13 @@ def checked(expression: Any, reason: str, n: int = 5, p: int = 3) -> Claim:
     return Claim(expression, reason, "checked", (n, p))
 
 
-def _judge(previous: Any, claim: Claim, positive: Sequence[Expr]) -> Step:
+def _judge(previous: Any, claim: Claim, positive: Sequence[Expr]) -> Line:
     equation = Equation(adopt(previous), adopt(claim.expression), positive)
     check_nothing_was_cancelled(previous, claim.expression)
     if claim.status == "proved":
         equation.prove()
-        mark = "proved for all n and p"
-        if equation.prover.used_normality:
-            mark += ", using normality"
+        normal = equation.prover.used_normality
+        mark = "proved for all n and p, using normality" if normal else "proved for all n and p"
     elif claim.status == "checked":
         agreements = equation.count_agreements([claim.size])
         equation.try_to_refute()
@@ -67,7 +66,7 @@ def _judge(previous: Any, claim: Claim, positive: Sequence[Expr]) -> Step:
     else:
         equation.try_to_refute()
         mark = "cited lemma, not proved here"
-    return Step(equation.right, claim.reason, claim.status, mark)
+    return Line(equation.right, claim.reason, claim.status, mark)
 
 
 def _assumptions(positive: Any) -> tuple[Expr, ...]:

@@ -7,9 +7,9 @@ from math import prod
 import sympy
 from sympy import Expr
 
-from mlrlearn.proofs.notation import TEXT
+from mlrlearn.proofs.expressions.notation import TEXT
+from mlrlearn.proofs.expressions.symbols import n, p, p1
 from mlrlearn.proofs.refusals import ProofError
-from mlrlearn.proofs.symbols import n, p, p1
 
 HIGHEST_POWER = 12
 _ADVICE = "If you mean to assume that it is positive, list it in positive=[…]."

@@ -11,9 +11,9 @@ from functools import lru_cache
 import sympy
 from sympy import Expr, S
 
-from mlrlearn.proofs import scalars, words
+from mlrlearn.proofs.forms import scalars, words
+from mlrlearn.proofs.forms.words import Word
 from mlrlearn.proofs.refusals import ProofError
-from mlrlearn.proofs.words import Word
 
 Form = dict[Word, Expr]
 

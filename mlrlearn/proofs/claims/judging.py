@@ -7,14 +7,15 @@ from typing import Any
 import sympy
 from sympy import Expr
 
-from mlrlearn.proofs import algebra, symbols
-from mlrlearn.proofs import expressions as ex
-from mlrlearn.proofs.examples import SIZES, examples, plain
+from mlrlearn.proofs.claims.examples import SIZES, examples, plain
+from mlrlearn.proofs.expressions import nodes as ex
+from mlrlearn.proofs.expressions import symbols
+from mlrlearn.proofs.expressions.notation import TEXT
+from mlrlearn.proofs.expressions.shapes import common_shape
+from mlrlearn.proofs.forms import algebra
+from mlrlearn.proofs.forms.prover import Prover
 from mlrlearn.proofs.model import LinearModel
-from mlrlearn.proofs.notation import TEXT
-from mlrlearn.proofs.prover import Prover
 from mlrlearn.proofs.refusals import ProofError, ill_formed
-from mlrlearn.proofs.shapes import common_shape
 
 _RESERVED = ("n", "p", "sigma", "X", "Y", "beta", "epsilon", "I", "ones", "J", "P")
 _MEANINGS = {TEXT.write(part): part for part in attrgetter(*_RESERVED)(LinearModel)}
@@ -67,7 +68,7 @@ class Equation:
     """A claim that two expressions are equal wherever the numbers in `positive` are positive."""
 
     def __init__(self, left: Expr, right: Expr, positive: Sequence[Expr]) -> None:
-        common_shape(left, right, "equal")
+        common_shape(left, right, "{0} is {1} but {2} is {3}, so they cannot be equal.")
         self.left, self.right, self.positive = left, right, positive
         self.prover = Prover(positive)
 
@@ -101,7 +102,9 @@ class Equation:
                 if error.verdict == "unproved":
                     continue
                 case = _listed(example.describe(self.left, self.right))
-                raise ill_formed(f"{self} is not defined: {error} when{case}") from None
+                raise ill_formed(
+                    f"{self} is not always defined. {error} An example:{case}"
+                ) from None
             same = [gap.equals(0) for gap in left - right]
             if False in same:
                 values = example.describe(self.left, self.right)

@@ -10,15 +10,15 @@ import sympy
 from sympy import Expr, Matrix, Rational
 from sympy.core.assumptions import check_assumptions
 
-from mlrlearn.proofs import expressions as ex
-from mlrlearn.proofs import symbols
-from mlrlearn.proofs.algebra import Closed
-from mlrlearn.proofs.notation import TEXT
-from mlrlearn.proofs.prover import Prover
+from mlrlearn.proofs.expressions import nodes as ex
+from mlrlearn.proofs.expressions import symbols
+from mlrlearn.proofs.expressions.notation import TEXT
+from mlrlearn.proofs.expressions.shapes import NUMBER, shape_of
+from mlrlearn.proofs.forms.algebra import Closed
+from mlrlearn.proofs.forms.prover import Prover
+from mlrlearn.proofs.forms.scalars import HIGHEST_POWER
+from mlrlearn.proofs.forms.words import Word
 from mlrlearn.proofs.refusals import ProofError, ill_formed
-from mlrlearn.proofs.scalars import HIGHEST_POWER
-from mlrlearn.proofs.shapes import NUMBER, shape_of
-from mlrlearn.proofs.words import Word
 
 SIZES = [(3, 2), (4, 2), (4, 3), (6, 4)]
 LARGEST = 12
@@ -107,7 +107,7 @@ class Example:
                 return self.value(inner).det()
             case ex.Logarithm(args=(inner,)) | sympy.log(args=(inner,)):
                 if not self._number(inner).is_positive:
-                    raise ill_formed(f"{TEXT.write(inner)} has no logarithm")
+                    raise ill_formed(f"{TEXT.write(inner)} has no logarithm.")
                 return sympy.log(self._number(inner))
             case ex.Exponential(args=(inner,)):
                 return sympy.exp(self._number(inner))
@@ -122,14 +122,15 @@ class Example:
         if abs(exponent) > 2 * HIGHEST_POWER or not (is_number or exponent.is_Integer):
             raise ProofError(f"There is no small example of this power of {base}.")
         if exponent < 0 and matrix.det() == 0:
-            raise ill_formed(f"{TEXT.write(base)} {'is zero' if is_number else 'has no inverse'}")
+            sentence = "{} is zero." if is_number else "{} has no inverse."
+            raise ill_formed(sentence.format(TEXT.write(base)))
         if not exponent.is_Integer and matrix[0, 0] < 0:
-            raise ill_formed(f"{TEXT.write(base)} is negative under a root")
+            raise ill_formed(f"{TEXT.write(base)} is negative under a root.")
         return Matrix([matrix[0, 0] ** exponent]) if is_number else matrix**exponent
 
     def _from_normal_form(self, node: Expr) -> Matrix:
         """Compute a mean or derivative, which the values at one point do not determine."""
-        self.value(node.args[0]), self.value(node.args[-1])  # what is inside must exist
+        self.value(node.args[0]), self.value(node.args[-1])  # raises if either is undefined
         total = sympy.zeros(*self._shape(node))
         for word, coefficient in self._prover.normal_form(node).items():
             matrix = self._product(word) if word else sympy.eye(total.rows)
@@ -183,7 +184,7 @@ class Example:
             case ex.Letter(kind="projection"):
                 basis = self._draw_full_rank(rows, self._random.randint(1, rows))
                 return basis * (basis.T * basis).inv() * basis.T
-            case ex.Letter(is_random=True):  # it can only lie where its variance lets it
+            case ex.Letter(is_random=True):  # drawn from its variance's column space
                 variance = self.value(letter.variance)
                 return (variance if variance.det() == 0 else 1) * self._draw(rows, 1)
         return self._draw(rows, columns)

@@ -3,11 +3,12 @@
 import sympy
 from sympy import Expr, S
 
-from mlrlearn.proofs import algebra, moments, symbols, words
-from mlrlearn.proofs.algebra import Closed, Form
-from mlrlearn.proofs.expressions import Letter
+from mlrlearn.proofs.expressions import symbols
+from mlrlearn.proofs.expressions.nodes import Letter
+from mlrlearn.proofs.forms import algebra, moments, words
+from mlrlearn.proofs.forms.algebra import Closed, Form
+from mlrlearn.proofs.forms.words import Word
 from mlrlearn.proofs.refusals import ProofError, ill_formed
-from mlrlearn.proofs.words import Word
 
 
 def _jacobian_of_word(column: Word, vector: Letter) -> list[tuple[Word, Expr]]:

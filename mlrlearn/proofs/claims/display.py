@@ -8,17 +8,18 @@ from dataclasses import dataclass
 
 from sympy import Expr
 
-from mlrlearn.proofs.notation import LATEX, TEXT, Text
+from mlrlearn.proofs.expressions.notation import LATEX, TEXT, Text
 
 _LONGEST_START = 12  # characters; a longer left side gets a line to itself
-_REASON_WIDTH = 40  # characters; LaTeX cannot wrap text by itself
+_REASON_WIDTH = 40  # characters
 _SIGNS = {"proved": "✓", "checked": "○", "cited": "§"}
 _CELL = "border: none; padding: 0.25em 0.15em; vertical-align: baseline; text-align: "
+_WRAP = "display: flex; flex-wrap: wrap; align-items: baseline; justify-content: space-between"
 _LATEX_ESCAPES = {"\\": r"\backslash", "^": r"\wedge", "~": r"\sim", "<": "<", ">": ">"}
 
 
 @dataclass(frozen=True)
-class Step:
+class Line:
     """One line. Its `status` is "proved", "checked" or "cited", and `mark` says so in words."""
 
     expression: Expr
@@ -32,13 +33,21 @@ def _width(text: str) -> int:
 
 
 def _html_text(text: str) -> str:
-    """Escape text. MathJax does not see a delimiter that is cut off in an element of its own."""
+    """Escape text, and put each $ and \\ in an element of its own so that MathJax ignores it."""
     return re.sub(r"[$\\]", r"<span>\g<0></span>", html.escape(text))
 
 
 def _html_math(latex: str) -> str:
     """Mark up mathematics, in braces so that MathJax does not break it across lines."""
     return rf"\({{\displaystyle {html.escape(latex)}}}\)"
+
+
+def _html_row(name: str, cells: str) -> str:
+    return f'<tr class="{name}" style="background: none">{cells}</tr>'
+
+
+def _html_wide(content: str) -> str:
+    return f'<td colspan="2" style="{_CELL}left">{content}</td>'
 
 
 def _latex_text(text: str) -> str:
@@ -53,16 +62,10 @@ def _latex_text(text: str) -> str:
 
 @dataclass(frozen=True, repr=False)
 class Derivation:
-    """What `verify` and `derive` return: `start`, then `steps`, each equal to the one before.
-
-    >>> from mlrlearn.proofs import linear_model, verify
-    >>> m = linear_model()
-    >>> verify(m.P * m.J, m.J).proved
-    True
-    """
+    """What `verify` and `derive` return: `start`, then `steps`, each equal to the one before."""
 
     start: Expr
-    steps: tuple[Step, ...]
+    steps: tuple[Line, ...]
     positive: tuple[Expr, ...] = ()
 
     @property
@@ -88,27 +91,32 @@ class Derivation:
         return "\n".join(lines)
 
     def _repr_html_(self) -> str:
+        """Lay out the steps. Slides and the site rely on the class names in docs/proofs.md."""
         start, rows = _html_math(LATEX.write(self.start)), []
         if self._starts_alone():
-            rows.append(f'<td colspan="3" style="{_CELL}left">{start}</td>')
+            rows.append(_html_row("mlr-start", _html_wide(start)))
             start = "&emsp;"
+        # Notes of one width line up at the right, and drop below a formula that leaves no room.
+        longest = max(max(_width(step.reason), 0.8 * len(step.mark) + 2) for step in self.steps)
+        width = f"width: {min(longest / 2 + 1, 28):.0f}em; max-width: 55vw"
         for step in self.steps:
-            side = _html_math("= " + LATEX.write(step.expression))
-            reason = f"{_html_text(step.reason)} " if step.reason else ""
-            mark = f"{_SIGNS[step.status]}&nbsp;{step.mark}"
-            rows.append(
-                f'<td style="{_CELL}right; white-space: nowrap">{start}</td>'
-                f'<td style="{_CELL}left; white-space: nowrap">{side}</td>'
-                f'<td style="{_CELL}left; padding-left: 1.5em; font-size: 0.85em">{reason}'
-                f'<div style="font-size: 0.8em; opacity: 0.75">{mark}</div></td>'
+            cells = (
+                f'<td class="mlr-left" style="{_CELL}right; white-space: nowrap">{start}</td>'
+                f'<td style="{_CELL}left"><div style="{_WRAP}">'
+                f'<div class="mlr-formula" style="white-space: nowrap; margin-right: 1.3em">'
+                f"{_html_math('= ' + LATEX.write(step.expression))}</div>"
+                f'<div class="mlr-note" style="font-size: 0.85em; {width}">'
+                f'<div class="mlr-reason">{_html_text(step.reason)}</div>'
+                f'<div class="mlr-verdict" style="font-size: 0.8em; opacity: 0.75">'
+                f"{_SIGNS[step.status]}&nbsp;{step.mark}</div></div></div></td>"
             )
+            rows.append(_html_row("mlr-step", cells))
             start = ""
         if self.positive:
-            proviso = _html_math(self._proviso(LATEX))
-            rows.append(f'<td colspan="3" style="{_CELL}left">provided that {proviso}</td>')
-        body = "\n".join(f'<tr style="background: none">{row}</tr>' for row in rows)
+            proviso = f"provided that {_html_math(self._proviso(LATEX))}"
+            rows.append(_html_row("mlr-assumptions", _html_wide(proviso)))
         style = "font-size: 1.1em; table-layout: auto; border: none; margin: 0.3em 0"
-        return f'<table class="mlr-derivation" style="{style}">\n{body}\n</table>'
+        return "\n".join([f'<table class="mlr-derivation" style="{style}">', *rows, "</table>"])
 
     def _repr_latex_(self) -> str:
         start, rows = LATEX.write(self.start), []

@@ -11,11 +11,11 @@ from collections.abc import Callable, Iterator
 import sympy
 from sympy import Expr, S
 
-from mlrlearn.proofs import algebra, words
-from mlrlearn.proofs.algebra import Closed, Form
-from mlrlearn.proofs.expressions import Letter
+from mlrlearn.proofs.expressions.nodes import Letter
+from mlrlearn.proofs.forms import algebra, words
+from mlrlearn.proofs.forms.algebra import Closed, Form
+from mlrlearn.proofs.forms.words import Factor, Word
 from mlrlearn.proofs.refusals import ProofError
-from mlrlearn.proofs.words import Factor, Word
 
 HIGHEST_MOMENT = 6
 

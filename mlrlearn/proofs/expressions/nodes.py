@@ -6,19 +6,19 @@ asked, so the checker sees every inverse. A 1×1 matrix and a number are the sam
 """
 
 from functools import reduce
-from typing import Any
+from typing import Any, NoReturn
 
 import sympy
 from sympy import Expr, MatrixExpr, S
 
-from mlrlearn.proofs import shapes
-from mlrlearn.proofs.literals import exact_fraction, valid_name
-from mlrlearn.proofs.refusals import NoInverse, ProofError, ill_formed
-from mlrlearn.proofs.shapes import NUMBER, Shape, shape_of
+from mlrlearn.proofs.expressions import habits, shapes
+from mlrlearn.proofs.expressions.literals import exact_fraction, valid_name
+from mlrlearn.proofs.expressions.shapes import NUMBER, Shape, shape_of
+from mlrlearn.proofs.refusals import Mistyped, ProofError, ill_formed
 
 
 class Node(MatrixExpr):
-    """An operation on its `args`, with the shape of the result."""
+    """An operation on its `args`, with the shape of the result. `notation.py` prints it."""
 
     _op_priority = 20.0  # above sympy's own, so that a mixed product is recorded here
     _shape: Shape
@@ -84,20 +84,27 @@ class Node(MatrixExpr):
         return reduce(Derivative, variables, self)
 
     def inverse(self) -> "Node":
-        """Invert, or refuse at once: sympy calls this just before it cancels an inverse."""
-        from mlrlearn.proofs.prover import Prover
+        return _InverseForSympy(self, -1)
 
-        try:
-            Prover().normal_form(self.inv())
-        except ProofError as error:
-            raise NoInverse(str(error), error.verdict) from None
-        return self.inv()
+    def dot(self, other: Any) -> NoReturn:
+        habits.refuse_numpy("dot")
+
+    def __array_function__(self, function: Any, *_: Any) -> NoReturn:
+        habits.refuse_numpy(function.__name__)
+
+    def __array_ufunc__(self, function: Any, method: str, *operands: Any, **_: Any) -> "Node":
+        if function.__name__ not in _ARITHMETIC or method != "__call__":
+            habits.refuse_numpy(function.__name__)
+        return _ARITHMETIC[function.__name__](*operands)
+
+    def __call__(self, *_: Any) -> NoReturn:
+        raise Mistyped(f"{self} is not a function. To multiply, type A @ (B + C), not A(B + C).")
 
     def doit(self, **hints: Any) -> "Node":
         return self
 
     def extract_multiplicatively(self, factor: Expr) -> None:
-        """Tell sympy.log, which looks for a factor i, that nothing can be taken out."""
+        """Report that no factor can be taken out. sympy.log asks this of its argument."""
 
     def _entry(self, i: Expr, j: Expr, **hints: Any) -> "Node":
         if self.shape != NUMBER:
@@ -106,16 +113,6 @@ class Node(MatrixExpr):
                 "matrix, or multiply by a vector from m.vector()."
             )
         return self
-
-    def _sympystr(self, printer: Any) -> str:
-        from mlrlearn.proofs.notation import TEXT
-
-        return TEXT.write(self)
-
-    def _latex(self, printer: Any) -> str:
-        from mlrlearn.proofs.notation import LATEX
-
-        return LATEX.write(self)
 
     __matmul__, __rmatmul__ = __mul__, __rmul__
     _eval_transpose, _eval_trace, _eval_determinant = transpose, trace, det
@@ -214,6 +211,13 @@ class Power(Node):
     """Aᵏ. The inverse is the power −1."""
 
 
+class _InverseForSympy(Power):
+    """An inverse that equals only itself, so that sympy finds nothing to cancel it against."""
+
+    def _hashable_content(self) -> tuple[Any, ...]:
+        return *self.args, id(self)
+
+
 class Transposed(Node):
     """Aᵀ."""
 
@@ -262,43 +266,50 @@ def _result_shape(node: Node) -> Shape:
         case Identity() | Zero() | Ones():
             return first, last
         case Sum() | Difference():
-            return shapes.common_shape(first, last, "added or subtracted")
+            sentence = "{0} is {1} but {2} is {3}, so they cannot be added or subtracted."
+            return shapes.common_shape(first, last, sentence)
         case Product():
             left, right = shape_of(first), shape_of(last)
             if NUMBER in (left, right):
                 return right if left == NUMBER else left
             if left[1] != right[0]:
-                raise ill_formed(
-                    f"{shapes.sized(first)} and {shapes.sized(last)}, so they cannot be multiplied."
-                )
+                sentence = "{0} is {1} and {2} is {3}, so they cannot be multiplied."
+                raise shapes.misfit(sentence, first, last)
             return left[0], right[1]
         case Quotient():
-            shapes.require_number(last, "a divisor")
+            shapes.require_number(last, "{0} is {1}, but a divisor must be a number.")
         case Power():
-            shapes.require_number(last, "an exponent")
-            shapes.require_square(first, "an inverse or a power")
+            shapes.require_number(last, "{0} is {1}, but an exponent must be a number.")
+            shapes.require_square(
+                first, "{0} is {1}, and only a square matrix has an inverse or a power."
+            )
         case Transposed():
             return shape_of(first)[1], shape_of(first)[0]
         case Trace() | Determinant():
-            shapes.require_square(first, "a trace or a determinant")
+            shapes.require_square(
+                first, "{0} is {1}, and only a square matrix has a trace or a determinant."
+            )
             return NUMBER
         case Rank():
             return NUMBER
         case Logarithm() | Exponential():
-            shapes.require_number(first, "the argument of log or exp")
+            shapes.require_number(first, "{0} is {1}, but log and exp take a number.")
         case Variance() | Covariance():
-            return shapes.vector_length(first, "what varies"), shapes.vector_length(
-                last, "what varies"
-            )
+            return shapes.vector_length(first), shapes.vector_length(last)
         case Derivative() if shape_of(last) != NUMBER:
-            rows, size = (
-                shapes.vector_length(first, "the function"),
-                shapes.vector_length(last, "the variable"),
-            )
+            rows, size = shapes.vector_length(first), shapes.vector_length(last)
             return (size, S.One) if rows == 1 else (rows, size)
     return shape_of(first)
 
 
+_ARITHMETIC = {  # by numpy's names, for a step such as np.float64(2) * P
+    "add": Sum,
+    "subtract": Difference,
+    "multiply": Product,
+    "matmul": Product,
+    "divide": Quotient,
+    "power": Power,
+}
 _COUNTERPARTS = {
     sympy.Add: Sum,
     sympy.Mul: Product,

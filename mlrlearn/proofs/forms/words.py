@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from sympy import Expr, S
 
-from mlrlearn.proofs import symbols
-from mlrlearn.proofs.expressions import Letter
-from mlrlearn.proofs.shapes import Shape
+from mlrlearn.proofs.expressions import symbols
+from mlrlearn.proofs.expressions.nodes import Letter
+from mlrlearn.proofs.expressions.shapes import Shape
 
 SYMMETRIC = ("symmetric", "positive definite", "projection", "gram inverse")
 INVERTIBLE = ("invertible", "positive definite")

@@ -6,9 +6,9 @@ import sympy
 from sympy import Expr
 from sympy.printing.str import StrPrinter
 
-from mlrlearn.proofs import expressions as ex
-from mlrlearn.proofs.shapes import NUMBER, shape_of
-from mlrlearn.proofs.symbols import n
+from mlrlearn.proofs.expressions import nodes as ex
+from mlrlearn.proofs.expressions.shapes import NUMBER, shape_of
+from mlrlearn.proofs.expressions.symbols import n
 
 # How tightly an expression holds together. A looser one needs brackets inside a tighter one.
 SUM, FRACTION, PRODUCT, POWER, ATOM = range(5)
@@ -222,3 +222,7 @@ class Latex(Text):
 
 
 TEXT, LATEX = Text(), Latex()
+
+# str() and sympy.latex() look for these two methods.
+ex.Node._sympystr = lambda node, printer: TEXT.write(node)
+ex.Node._latex = lambda node, printer: LATEX.write(node)

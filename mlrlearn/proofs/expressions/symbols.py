@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import sympy
 from sympy import Expr
 
-from mlrlearn.proofs.expressions import Call, Identity, Letter, Named
+from mlrlearn.proofs.expressions.nodes import Call, Identity, Letter, Named
 
 # 1 ≤ p₁ < p < n, where p₁ counts the columns that a smaller model keeps.
 n, p, p1 = sympy.symbols("n p p_1", integer=True, positive=True)

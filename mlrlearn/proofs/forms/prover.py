@@ -5,12 +5,13 @@ from collections.abc import Sequence
 import sympy
 from sympy import Expr, S
 
-from mlrlearn.proofs import algebra, calculus, moments, scalars, symbols, words
-from mlrlearn.proofs import expressions as ex
-from mlrlearn.proofs.algebra import Form
-from mlrlearn.proofs.notation import TEXT
+from mlrlearn.proofs.expressions import nodes as ex
+from mlrlearn.proofs.expressions import symbols
+from mlrlearn.proofs.expressions.notation import TEXT
+from mlrlearn.proofs.expressions.shapes import NUMBER, require_number, shape_of
+from mlrlearn.proofs.forms import algebra, calculus, moments, scalars, words
+from mlrlearn.proofs.forms.algebra import Form
 from mlrlearn.proofs.refusals import ProofError, ill_formed
-from mlrlearn.proofs.shapes import NUMBER, shape_of, sized
 
 _ONES = {symbols.n: symbols.ones, S.One: S.One}  # the column of ones of each length
 
@@ -26,8 +27,7 @@ class Prover:
         self._forms: dict[Expr, Form] = {}
         self._positive: list[Expr] = []
         for given in positive:
-            if shape_of(given) != NUMBER:
-                raise ill_formed(f"{sized(given)}, but positive=[…] takes numbers.")
+            require_number(given, "{0} is {1}, but positive=[…] takes numbers.")
             value = self._value(given)
             if scalars.is_zero(value) or scalars.sign(value, self._positive) == -1:
                 raise ill_formed(f"{TEXT.write(given)} is never positive.")

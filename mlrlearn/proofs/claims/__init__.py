@@ -1,0 +1,1 @@
+"""Claims about expressions: proving them, refuting them, and showing the result."""

@@ -1,0 +1,1 @@
+"""Normal forms: what an expression comes to once it is multiplied out."""

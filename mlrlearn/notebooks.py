@@ -7,6 +7,7 @@ from nbformat import NotebookNode
 
 from mlrlearn.errors import MlrError, unknown
 from mlrlearn.paths import COURSE
+from mlrlearn.storage import write_whole
 
 
 def bundled(folder: str) -> list[Path]:
@@ -57,6 +58,4 @@ def read(path: Path) -> NotebookNode:
 
 def write(notebook: NotebookNode, path: Path) -> None:
     """Write a notebook in one step, so that an interruption never leaves half a file."""
-    draft = path.with_name(f".{path.name}.draft")
-    draft.write_text(nbformat.writes(notebook) + "\n", encoding="utf-8", newline="\n")
-    draft.replace(path)
+    write_whole(path, nbformat.writes(notebook) + "\n")

@@ -37,7 +37,7 @@ def imports(layer):
 @pytest.mark.parametrize("layer", MAY_IMPORT)
 def test_a_layer_imports_only_those_below_it(layer):
     used = {f"{name}.".split(".")[1] for name in imports(layer) if name.startswith("mlrlearn")}
-    assert used <= MAY_IMPORT[layer] | {layer, "errors", "paths", "text", "notebooks"}
+    assert used <= MAY_IMPORT[layer] | {layer, "errors", "paths", "text", "notebooks", "storage"}
 
 
 def test_the_theory_knows_nothing_of_tables_or_formulas():

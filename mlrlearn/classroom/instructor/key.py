@@ -12,6 +12,7 @@ from mlrlearn.classroom.student.table_json import table_from_json
 from mlrlearn.errors import MlrError, listing
 from mlrlearn.exercises.catalogue import find_lab
 from mlrlearn.exercises.definition import Lab
+from mlrlearn.storage import write_whole
 
 FILE = "key.json"
 VERSION = 1
@@ -77,12 +78,7 @@ def ways_to(file: Path, folder: Path) -> list[str]:
 def write_key(key: Key, folder: Path) -> None:
     """Write the key in one step, so that an interruption leaves the old one whole."""
     content = {"version": VERSION, **vars(key), "students": [vars(one) for one in key.students]}
-    draft = folder / f".{FILE}.draft"
-    with draft.open("w", encoding="utf-8") as file:
-        file.write(json.dumps(content) + "\n")
-        file.flush()
-        os.fsync(file.fileno())
-    draft.replace(folder / FILE)
+    write_whole(folder / FILE, json.dumps(content) + "\n")
 
 
 def read_key(folder: Path) -> Key:

@@ -20,9 +20,9 @@ def assign(lab: str, roster: Path, out: Path, exercises: str | None, encoding: s
     LAB is cheddar, cement, airquality or the .py file of a lab of your own. ROSTER is a CSV file or
     a workbook with an `id` column and, if you wish, a `name`. Run it again to add late students.
     """
-    from mlrlearn.classroom.instructor.assign import assign
+    from mlrlearn.classroom.instructor.assigning.assign import assign
+    from mlrlearn.classroom.instructor.assigning.roster import read_roster
     from mlrlearn.classroom.instructor.key import FILE
-    from mlrlearn.classroom.instructor.roster import read_roster
 
     out = out.expanduser()
     key, written = assign(lab, read_roster(roster, encoding), out, exercises)
@@ -45,8 +45,8 @@ def grade(folder: Path, submissions: Path, out: Path, site: str | None, lab: str
 
     DIR is the folder that `assign` wrote. SUBMISSIONS is a folder or a zip file of notebooks.
     """
-    from mlrlearn.classroom.instructor.grade import grade
-    from mlrlearn.classroom.instructor.report import Report
+    from mlrlearn.classroom.instructor.grading.grade import grade
+    from mlrlearn.classroom.instructor.reports.report import Report
 
     report = Report(out.expanduser(), site)
     results = grade(folder.expanduser(), submissions, lab)

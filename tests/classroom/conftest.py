@@ -7,9 +7,11 @@ from types import SimpleNamespace
 import nbformat
 import pytest
 import statsmodels.formula.api as smf
+from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell, new_output
 
-from mlrlearn.classroom.instructor.assign import assign
+from mlrlearn.classroom.instructor.assigning.assign import assign
+from mlrlearn.course.kernel import OwnKernel
 
 ROSTER = {"007": "Ελένη", "008": "Second", "009": "Third", "010": ""}
 
@@ -106,3 +108,16 @@ def grade(course, mlrlearn):
         )
 
     return grade
+
+
+@pytest.fixture
+def run():
+    """Run every cell of a notebook in a real kernel."""
+
+    def run(notebook):
+        client = NotebookClient(notebook, timeout=300)
+        client.km = client.create_kernel_manager()
+        client.km.kernel_spec_manager = OwnKernel()
+        return client.execute(cleanup_kc=True)
+
+    return run

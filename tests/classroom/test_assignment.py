@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 
 import mlrlearn as mlr
+from mlrlearn.classroom.student import assignment, hand_in
 from mlrlearn.classroom.student.records import MEDIA_TYPE
 from mlrlearn.classroom.student.saved_notebook import read_work
 from mlrlearn.classroom.student.table_json import table_to_json
-from mlrlearn.exercises import assignment, hand_in
 
 NUMBER = {"kind": "Number"}
 FORMS = {7: {"sigma2": NUMBER}, 13: {"point": NUMBER, "lower": NUMBER}}

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 import mlrlearn as mlr
-from mlrlearn.classroom.instructor.copying import Classmates
+from mlrlearn.classroom.instructor.grading.copying import Classmates
+from mlrlearn.classroom.instructor.grading.marking import Stray
 from mlrlearn.classroom.instructor.key import read_key
-from mlrlearn.classroom.instructor.marking import Stray
 from mlrlearn.classroom.student.table_json import table_from_json
 from mlrlearn.exercises import End, Exercise, Interval, Number, Section, Study
 

@@ -6,11 +6,9 @@ from pathlib import Path
 
 import nbformat
 import pytest
-from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell
 
-from mlrlearn.classroom.instructor.assign import assign
-from mlrlearn.course.kernel import OwnKernel
+from mlrlearn.classroom.instructor.assigning.assign import assign
 from mlrlearn.exercises.authoring.outline import outline
 from mlrlearn.exercises.catalogue import find_lab
 
@@ -21,13 +19,6 @@ lab.check(7, sigma2=full.{variance}); receipt = lab.check(8, r2=full.r2)
 for part, column in [("point", "fit"), ("lower", "lower"), ("upper", "upper")]:
     lab.check(13, **{{part: row[column]}})
 print("done");"""
-
-
-def run(notebook):
-    client = NotebookClient(notebook, timeout=300)
-    client.km = client.create_kernel_manager()
-    client.km.kernel_spec_manager = OwnKernel()
-    return client.execute()
 
 
 def opened(student):
@@ -50,7 +41,7 @@ def worked(student, lab):
     return notebook
 
 
-def test_perfect_mistaken_blank_and_copied(course, grade, sit):
+def test_perfect_mistaken_blank_and_copied(course, grade, sit, run):
     shutil.rmtree("set")
     students = ["01", "02", "03", "04", "05"]
     assign("cheddar", dict.fromkeys(students, ""), Path("set"), seed=2)
@@ -83,7 +74,7 @@ def test_perfect_mistaken_blank_and_copied(course, grade, sit):
 
 
 @pytest.mark.parametrize("name", ["cement", "airquality"])
-def test_the_worked_solution_earns_every_point_on_a_students_data(name, tmp_path, mlrlearn):
+def test_the_worked_solution_earns_every_point_on_a_students_data(name, tmp_path, mlrlearn, run):
     lab = find_lab(name)
     assign(name, {"01": ""}, tmp_path / "set", seed=3)
     with pytest.MonkeyPatch.context() as patch:

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from mlrlearn.classroom.instructor.assign import assign
-from mlrlearn.classroom.instructor.readings import beginning
+from mlrlearn.classroom.instructor.assigning.assign import assign
+from mlrlearn.classroom.instructor.reports.readings import beginning
 from mlrlearn.course.cli import main
 from mlrlearn.exercises.catalogue import bundled_names, find_lab
 

@@ -1,7 +1,7 @@
 import openpyxl
 import pytest
 
-from mlrlearn.classroom.instructor.roster import MOST_STUDENTS, read_roster
+from mlrlearn.classroom.instructor.assigning.roster import MOST_STUDENTS, read_roster
 from mlrlearn.errors import MlrError
 
 

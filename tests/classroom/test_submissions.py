@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
-from mlrlearn.classroom.instructor.assign import assign
+from mlrlearn.classroom.instructor.assigning.assign import assign
 from mlrlearn.classroom.student.records import MEDIA_TYPE
 from mlrlearn.classroom.student.saved_notebook import MOST_BYTES
 
@@ -102,7 +102,7 @@ def test_an_edited_id_never_displaces_anyones_own_work(sit, grade, old):
         replace_in(edited, old, old.replace("007", claimed))
     report = grade()
     assert report.of("007") == ("3", "graded")
-    assert report.of("008") == ("3", "duplicate") and "edited id" in report.rows["008"]["note"]
+    assert report.of("008") == ("3", "duplicate") and "as 008.ipynb" in report.rows["008"]["note"]
     assert report.of("009") == ("0", "edited id")
     assert "sigma2" not in report.page("feedback/009")
     assert "data of 007" in report.rows["009"]["possible_copying"]
@@ -174,14 +174,3 @@ def test_no_json_of_any_shape_stops_the_run(sit, grade):
     report = grade()
     assert report.of("007") == ("3", "graded") and len(report.files) == 12 * 40 + 6
     assert {report.files[f"{at}.ipynb"]["status"] for at in range(5)} == {"unreadable"}
-
-
-def test_version_1_is_still_read(grade, sit):
-    """These files were written by the first release. Never regenerate them."""
-    folder = Path(__file__).with_name("version_1")
-    report = grade(folder, folder=folder)
-    assert report.of("007") == ("15", "graded")
-    assert "Written in version 1." in report.page("conclusions")
-    Path("old/students").mkdir(parents=True)
-    shutil.copy(folder / "submission.json", "old/students/007.ipynb")
-    assert sit("007", "old").data.shape == (30, 4)

@@ -7,7 +7,7 @@ from zipfile import ZIP_BZIP2, ZIP_DEFLATED, ZipFile
 
 import pytest
 
-from mlrlearn.classroom.instructor import uploads
+from mlrlearn.classroom.instructor.grading import uploads
 from mlrlearn.classroom.student.saved_notebook import MOST_BYTES
 
 

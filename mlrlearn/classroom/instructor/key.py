@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from mlrlearn.classroom.instructor.roster import check_ids
+from mlrlearn.classroom.instructor.assigning.roster import check_ids
 from mlrlearn.classroom.student.table_json import table_from_json
 from mlrlearn.errors import MlrError, listing
 from mlrlearn.exercises.catalogue import find_lab

@@ -32,12 +32,14 @@ class Receipt(Notice):
                 lines.append(Line(HELD, f"{name}:", in_brief(values[name])))
         doubtful = any(line.mark == DOUBTFUL for line in lines)
         if doubtful:
-            standing = "check the form of your answer"
+            headline = f"Exercise {number}: check the form of your answer"
         elif len(values) == len(forms):
-            standing = "recorded"
+            headline = f"Exercise {number}: recorded"
+        elif values:
+            headline = f"Exercise {number}: {len(values)} of {len(forms)} parts recorded"
         else:
-            standing = f"{len(values)} of {len(forms)} parts recorded" if values else "not answered"
-        super().__init__(f"Exercise {number}: {standing}", lines, AMBER if doubtful else GREY)
+            headline = f"Exercise {number}: not answered"
+        super().__init__(headline, lines, AMBER if doubtful else GREY)
 
     def _ipython_display_(self) -> None:
         """Show nothing as the value of a cell, since `check` has shown the receipt already."""

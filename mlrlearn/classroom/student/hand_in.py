@@ -45,7 +45,7 @@ def review(
     if unsaved := [number for number in forms if _is_unsaved(given[number], work, number)]:
         lead = f"Your latest answers are not in the file. Exercises: {listing(unsaved, most=30)}."
         advice = f"{_SAVE} If you cleared or deleted a `lab.check`, run it again first."
-        return Notice(f"Not saved yet: {headline}", [Line(DOUBTFUL, lead, advice), *lines], AMBER)
+        return Notice("Not saved yet", [Line(DOUBTFUL, lead, advice), *lines], AMBER)
     lines.append(Line(body=f"Only these answers will be graded. The file to send is {path.name}."))
     return Notice(headline, lines, GREEN if complete == len(forms) else AMBER)
 
@@ -68,12 +68,12 @@ def _exercise(number: int, forms: Mapping[str, Form], work: Work) -> Line:
     doubtful = [name for name in forms if name in values and fault_of(forms[name], values[name])]
     missing = [name for name in forms if name not in values]
     sound = [name for name in forms if name not in doubtful + missing]
-    groups = {
-        "Will be graded": [f"{name} = {in_brief(values[name])}" for name in sound],
-        "Not in the form asked for": doubtful,
-        "Missing": missing,
-    }
-    words = [f"{label}: {listing(names)}." for label, names in groups.items() if names]
+    graded = [f"{name} = {in_brief(values[name])}" for name in sound]
+    words = [f"Will be graded: {listing(graded)}."] if graded else []
+    if doubtful:
+        words.append(f"Not in the form asked for: {listing(doubtful)}.")
+    if missing:
+        words.append(f"Missing: {listing(missing)}.")
     if number in work.unrun:
         words.append("In the file its `lab.check` has no output.")
     mark = DOUBTFUL if doubtful else BLANK if missing else HELD

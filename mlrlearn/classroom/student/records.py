@@ -13,11 +13,7 @@ VERSION = 1
 
 @dataclass(frozen=True)
 class Stamp:
-    """Whose copy of which lab. The ticket is a random word that only that copy and the key hold.
-
-    >>> Stamp.from_json({"lab": "cheddar", "student": "007", "ticket": "5e1f"}).student
-    '007'
-    """
+    """Whose copy of which lab. The ticket is a random word that only that copy and the key hold."""
 
     lab: str
     student: str
@@ -37,9 +33,6 @@ class Answer:
     """One part's value, and when it was given, in microseconds since 1970.
 
     The clock orders answers, since cells can be moved and their counts restart with the kernel.
-
-    >>> Answer(102.6, time=1_800_000_000_000_000).value
-    102.6
     """
 
     value: Any

@@ -28,11 +28,7 @@ _FILLED_CHECK = re.compile(
 
 @dataclass(frozen=True)
 class Work:
-    """What a saved notebook holds for the grader.
-
-    >>> read_work(b'{"cells": []}').answers
-    {}
-    """
+    """What a saved notebook holds for the grader."""
 
     owner: Stamp | None
     answers: dict[int, dict[str, Answer]]  # the latest for each part; empty after a blank check

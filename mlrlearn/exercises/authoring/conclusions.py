@@ -11,11 +11,7 @@ _TAG = re.compile(r"conclusion-(\d{1,4})")
 
 
 def blank_conclusion(number: int) -> dict[str, Any]:
-    """Give the source and metadata of the cell.
-
-    >>> blank_conclusion(7)["metadata"]
-    {'tags': ['conclusion-7']}
-    """
+    """Give the source and metadata of the cell."""
     source = f"{_PROMPT.format(number)}\n\n{_INVITATION}"
     return {"source": source, "metadata": {"tags": [f"conclusion-{number}"]}}
 

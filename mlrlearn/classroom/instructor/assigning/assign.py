@@ -11,10 +11,10 @@ from typing import Any
 import numpy as np
 
 from mlrlearn import notebooks
-from mlrlearn.classroom.instructor.handout import Handout
+from mlrlearn.classroom.instructor.assigning.handout import Handout
+from mlrlearn.classroom.instructor.assigning.roster import check_ids
 from mlrlearn.classroom.instructor.key import FILE, Key, Student, read_key, ways_to, write_key
 from mlrlearn.classroom.instructor.progress import progress
-from mlrlearn.classroom.instructor.roster import check_ids
 from mlrlearn.classroom.student.form_json import form_to_json
 from mlrlearn.classroom.student.table_json import table_to_json
 from mlrlearn.errors import MlrError, listing

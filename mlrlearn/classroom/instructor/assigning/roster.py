@@ -11,19 +11,22 @@ from mlrlearn.tables.reader import read_table
 MOST_STUDENTS = 5_000
 MOST_ID_BYTES = 100
 
-_FORBIDDEN = '<>:"/\\|?*'
+_FORBIDDEN = set('<>:"/\\|?*')
 _DEVICE = re.compile(r"(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[\d¹²³]) *(\..*)?", re.IGNORECASE)
 
 
 def read_roster(path: Path, encoding: str = "utf-8") -> dict[str, str]:
     """Give each student's name by their id, in the roster's order. A name may be empty."""
-    lines = range(1, 2 * MOST_STUDENTS)  # a student named Max or Sum is no row of totals
+    lines = range(1, 2 * MOST_STUDENTS)  # keep a student called "Sum", who looks like a total
     try:
         table = read_table(
             path, encoding=encoding, text=True, row_names=False, fill=True, keep=lines
         )
     except MlrError as error:
-        raise MlrError(_for_the_command_line(str(error))) from error
+        raise MlrError(
+            f"{error} For a roster, name an encoding as in --encoding cp1253. It takes no other "
+            "argument, so mend anything else in the file."
+        ) from error
     columns = {str(name).casefold(): column.fillna("") for name, column in table.items()}
     if "id" not in columns:
         absent = unknown('There is no column "{name}".', "id", table.columns)
@@ -49,8 +52,7 @@ def check_ids(ids: Iterable[str]) -> None:
     """
     seen: dict[str, str] = {}
     for student in ids:
-        if fault := _fault(student):
-            raise MlrError(f"The id {student!r:.120} cannot be a file name: {fault}. Change it.")
+        _check_file_name(student)
         folded = unicodedata.normalize("NFD", student).upper().casefold()
         if seen.get(folded) == student:
             raise MlrError(f'The id "{student}" is a duplicate. List each student once.')
@@ -61,21 +63,15 @@ def check_ids(ids: Iterable[str]) -> None:
         seen[folded] = student
 
 
-def _for_the_command_line(message: str) -> str:
-    """Adapt the reader's advice, which names the arguments of `read_table`."""
-    message = re.sub(r'encoding="([\w-]+)"', r"--encoding \1", message)
-    if re.search(r"[a-z]=", message):
-        message += " A roster takes no such argument, so save just its ids and names as CSV."
-    return message
-
-
-def _fault(student: str) -> str:
-    if odd := [char for char in student if char in _FORBIDDEN or not char.isprintable()]:
-        return f"it has the character {odd[0]!r}"
-    if student.startswith(".") or student.endswith("."):
-        return "it starts or ends with a full stop"
+def _check_file_name(student: str) -> None:
+    if student.strip(".") != student or _FORBIDDEN & set(student) or not student.isprintable():
+        raise MlrError(
+            f'The id {student!r:.120} cannot be a file name. Remove any of < > : " / \\ | ? *, '
+            "any hidden character, and a full stop at either end."
+        )
     if _DEVICE.fullmatch(student):
-        return "Windows keeps that name for a device"
+        raise MlrError(f'The id "{student}" cannot be a file name on Windows. Change it.')
     if len(student.encode("utf-8")) > MOST_ID_BYTES:
-        return f"it is longer than {MOST_ID_BYTES} bytes"
-    return ""
+        raise MlrError(
+            f"The id {student!r:.120} cannot be a file name. Keep it to {MOST_ID_BYTES} bytes."
+        )

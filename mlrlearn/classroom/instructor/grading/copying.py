@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from mlrlearn.classroom.instructor.marking import Stray
+from mlrlearn.classroom.instructor.grading.marking import Stray
 from mlrlearn.errors import listing
 from mlrlearn.exercises.answers.forms import End
 from mlrlearn.exercises.answers.precision import NEARBY, Match

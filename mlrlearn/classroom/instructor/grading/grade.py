@@ -4,13 +4,13 @@ from collections import defaultdict
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from mlrlearn.classroom.instructor.copying import Classmates
+from mlrlearn.classroom.instructor.grading.copying import Classmates
+from mlrlearn.classroom.instructor.grading.marking import Grade, mark
+from mlrlearn.classroom.instructor.grading.standing import Standing
+from mlrlearn.classroom.instructor.grading.submissions import Register, Submission, choose
+from mlrlearn.classroom.instructor.grading.uploads import uploads
 from mlrlearn.classroom.instructor.key import read_key
-from mlrlearn.classroom.instructor.marking import Grade, mark
 from mlrlearn.classroom.instructor.progress import progress
-from mlrlearn.classroom.instructor.status import Status
-from mlrlearn.classroom.instructor.submissions import Register, Submission, choose
-from mlrlearn.classroom.instructor.uploads import uploads
 from mlrlearn.classroom.student.table_json import table_from_json
 from mlrlearn.exercises.definition import Exercise, Study
 
@@ -32,7 +32,7 @@ class Results:
     @property
     def unclaimed(self) -> list[Submission]:
         """The notebooks and zips that could be given to no student."""
-        return [one for one in self.files if not one.student and one.status is not Status.IGNORED]
+        return [one for one in self.files if not one.student and one.status is not Standing.IGNORED]
 
 
 def grade(folder: Path, submissions: Path, lab_file: str | None = None) -> Results:

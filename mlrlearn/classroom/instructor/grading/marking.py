@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
+from mlrlearn.classroom.instructor.grading.submissions import Submission
 from mlrlearn.classroom.instructor.key import Student
-from mlrlearn.classroom.instructor.submissions import Submission
 from mlrlearn.exercises.answers.forms import Choice, Count, Names, Parts
 from mlrlearn.exercises.answers.precision import Match
 from mlrlearn.exercises.definition import Exercise, Mistake, Study

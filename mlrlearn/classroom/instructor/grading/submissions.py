@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
+from mlrlearn.classroom.instructor.grading.standing import Standing
+from mlrlearn.classroom.instructor.grading.uploads import Upload
 from mlrlearn.classroom.instructor.key import Key, Student
-from mlrlearn.classroom.instructor.status import Status
-from mlrlearn.classroom.instructor.uploads import Upload
 from mlrlearn.classroom.student.saved_notebook import Work, read_work
 from mlrlearn.errors import MlrError, listing
 
@@ -18,7 +18,7 @@ class Submission:
     """What became of one file. It has `work` only if it can be given a score."""
 
     file: str
-    status: Status
+    status: Standing
     student: Student | None = None
     note: str = ""
     work: Work | None = None
@@ -41,9 +41,9 @@ class Register:
         try:
             work = read_work(upload.content)
         except MlrError as error:
-            return self._unread(upload, Status.UNREADABLE, str(error))
+            return self._unread(upload, Standing.UNREADABLE, str(error))
         if not work.owner:
-            return Submission(upload.name, Status.UNKNOWN, note="It is not an assignment.")
+            return Submission(upload.name, Standing.UNKNOWN, note="It is not an assignment.")
         student, holder = (
             self._by_id.get(work.owner.student),
             self._by_ticket.get(work.owner.ticket),
@@ -51,29 +51,29 @@ class Register:
         origin = f"It was issued to {holder}." if holder else "It was not set with this key."
         if not student:
             note = f'The id "{work.owner.student}" is not on the roster. {origin}'
-            return Submission(upload.name, Status.UNKNOWN, note=note)
+            return Submission(upload.name, Standing.UNKNOWN, note=note)
         if not holder:
-            return Submission(upload.name, Status.WRONG_ASSIGNMENT, student, origin)
+            return Submission(upload.name, Standing.WRONG_ASSIGNMENT, student, origin)
         status, note = self._standing(work)
-        if status in (Status.CLEARED, Status.UNREADABLE):
+        if status in (Standing.CLEARED, Standing.UNREADABLE):
             return Submission(upload.name, status, student, note, written=work.written)
         if holder is not student:
-            status, note = Status.EDITED, origin
+            status, note = Standing.EDITED, origin
         return Submission(upload.name, status, student, note, work, upload.modified, work.written)
 
-    def _standing(self, work: Work) -> tuple[Status, str]:
+    def _standing(self, work: Work) -> tuple[Standing, str]:
         answered = any(work.answers.get(number) for number in self._key.forms)
         if work.damaged:
             note = f"Damaged records: {work.damaged}."
-            return Status.PARTLY_CLEARED if answered else Status.UNREADABLE, note
+            return Standing.PARTLY_CLEARED if answered else Standing.UNREADABLE, note
         if unrun := sorted(work.unrun & self._key.forms.keys()):
             note = f"Checks that are filled in but have no output: {listing(unrun, most=30)}."
-            return Status.PARTLY_CLEARED if answered else Status.CLEARED, note
+            return Standing.PARTLY_CLEARED if answered else Standing.CLEARED, note
         if not work.answers:
-            return Status.CLEARED, "No check has left an output."
-        return Status.GRADED if answered else Status.BLANK, ""
+            return Standing.CLEARED, "No check has left an output."
+        return Standing.GRADED if answered else Standing.BLANK, ""
 
-    def _unread(self, upload: Upload, status: Status, note: str) -> Submission:
+    def _unread(self, upload: Upload, status: Standing, note: str) -> Submission:
         """Find whose an unread file is by a ticket in its bytes, or else by an id in its name."""
         tickets = [ticket.decode() for ticket in _TICKET.findall(upload.content)]
         owners = [self._by_ticket[ticket] for ticket in tickets if ticket in self._by_ticket]
@@ -94,25 +94,24 @@ class Register:
 
 def choose(student: Student, files: Sequence[Submission]) -> Submission:
     """Pick the one of a student's files to grade: their own copy with the latest answer."""
-    notebooks = [file for file in files if file.status is not Status.IGNORED]
+    notebooks = [file for file in files if file.status is not Standing.IGNORED]
     if not notebooks:
         note = f"Not a notebook: {listing(file.file for file in files)}." if files else ""
-        return Submission("", Status.MISSING, student, note)
+        return Submission("", Standing.MISSING, student, note)
     chosen = max(notebooks, key=_rank)
     if len(notebooks) == 1:
         return chosen
-    others = [f"{file.file} ({_reason(file)})" for file in notebooks if file is not chosen]
+    others = [file.file for file in notebooks if file is not chosen]
     note = f"{chosen.note} Set aside: {listing(others)}.".strip()
-    status = Status.DUPLICATE if chosen.status is Status.GRADED else chosen.status
+    status = Standing.DUPLICATE if chosen.status is Standing.GRADED else chosen.status
     return replace(chosen, status=status, note=note)
 
 
 def _rank(file: Submission) -> tuple[bool, bool, int, bool, tuple[int, ...]]:
-    """Order files so that an edited id displaces nobody's work, and a 0 hides no lost answers."""
+    """Prefer the student's own notebook, then the latest answer.
+
+    A file that cannot be read comes before a blank one: it may hold answers, so 0 would be unfair.
+    """
     time = file.work.time if file.work else 0
-    own = file.status is not Status.EDITED
+    own = file.status is not Standing.EDITED
     return own and time > 0, time > 0, time, file.work is None, file.modified
-
-
-def _reason(file: Submission) -> str:
-    return "earlier" if file.status is Status.GRADED else file.status

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import IO
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 
-from mlrlearn.classroom.instructor.status import Status
+from mlrlearn.classroom.instructor.grading.standing import Standing
 from mlrlearn.classroom.student.saved_notebook import MOST_BYTES
 from mlrlearn.errors import MlrError
 
@@ -31,7 +31,7 @@ class Upload:
     name: str
     modified: tuple[int, ...]
     content: bytes = b""
-    status: Status | None = None
+    status: Standing | None = None
     note: str = ""
 
 
@@ -46,7 +46,7 @@ class _File:
     def is_zip(self) -> bool:
         return self.name.casefold().endswith(".zip")
 
-    def refused(self, status: Status, note: str, head: bytes = b"") -> Upload:
+    def refused(self, status: Standing, note: str, head: bytes = b"") -> Upload:
         return Upload(self.name, self.modified, head, status, note)
 
 
@@ -85,17 +85,19 @@ def _visit(files: list[_File], depth: int = 0, left: _Allowance | None = None) -
                 yield from _unzip(file, depth, left or _Allowance(MOST_ZIP_BYTES, MOST_ZIP_FILES))
             else:
                 yield _read(file)
-        except Exception as error:  # a damaged zip raises errors of a dozen unrelated kinds
-            yield file.refused(Status.UNREADABLE, f"It cannot be opened ({error!s:.200}).")
+        except MlrError as error:
+            yield file.refused(Standing.UNREADABLE, str(error))
+        except Exception:  # a damaged zip raises errors of a dozen unrelated kinds
+            yield file.refused(Standing.UNREADABLE, "It is damaged, and cannot be opened.")
 
 
 def _read(file: _File) -> Upload:
     with file.open() as stream:
         head = stream.read(_HEAD)
         if not file.name.casefold().endswith(".ipynb") and not _LIKE_A_NOTEBOOK.match(head):
-            return file.refused(Status.IGNORED, "It is not a notebook.")
+            return file.refused(Standing.IGNORED, "It is not a notebook.")
         if file.size > MOST_BYTES:
-            return file.refused(Status.OVERSIZED, f"It is over {MOST_BYTES // 10**6} MB.", head)
+            return file.refused(Standing.OVERSIZED, f"It is over {MOST_BYTES // 10**6} MB.", head)
         return Upload(file.name, file.modified, head + stream.read(MOST_BYTES))
 
 
@@ -111,7 +113,7 @@ def _unzip(file: _File, depth: int, left: _Allowance) -> Iterator[Upload]:
             yield from _visit(members, depth + 1, left)
             return
     yield file.refused(
-        Status.OVERSIZED,
+        Standing.OVERSIZED,
         f"A zip may hold {MOST_ZIP_BYTES // 10**6} MB in {MOST_ZIP_FILES:,} files, and be "
         f"{MOST_DEPTH} zips deep.",
     )
@@ -135,9 +137,10 @@ def _members(archive: ZipFile, prefix: str) -> list[_File]:
 
 def _open_member(archive: ZipFile, member: ZipInfo) -> IO[bytes]:
     if member.flag_bits & 1:
-        raise MlrError("it has a password")
+        raise MlrError("It is locked with a password.")
     if member.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
-        raise MlrError("it is not compressed in the usual way")  # the others unpack without limit
+        # Python cannot limit how much the other methods unpack.
+        raise MlrError("It is compressed by an unusual method.")
     return archive.open(member)
 
 

@@ -8,12 +8,12 @@ from urllib.parse import quote
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from mlrlearn.classroom.instructor import summary
-from mlrlearn.classroom.instructor.grade import Results
-from mlrlearn.classroom.instructor.marking import Grade
-from mlrlearn.classroom.instructor.readings import beginning
-from mlrlearn.classroom.instructor.spreadsheets import grades_csv, submissions_csv
-from mlrlearn.classroom.instructor.status import TO_THE_STUDENT
+from mlrlearn.classroom.instructor.grading.grade import Results
+from mlrlearn.classroom.instructor.grading.marking import Grade
+from mlrlearn.classroom.instructor.grading.standing import TO_THE_STUDENT
+from mlrlearn.classroom.instructor.reports import summary
+from mlrlearn.classroom.instructor.reports.readings import beginning
+from mlrlearn.classroom.instructor.reports.spreadsheets import grades_csv, submissions_csv
 from mlrlearn.classroom.student.confirmation import in_brief
 from mlrlearn.errors import MlrError
 from mlrlearn.exercises.judge import Status
@@ -34,7 +34,7 @@ class Report:
         self._out = out
         self._site = site and site.removesuffix("index.html").rstrip("/")
         self._templates = Environment(
-            loader=PackageLoader("mlrlearn.classroom.instructor"),
+            loader=PackageLoader("mlrlearn.classroom.instructor.reports"),
             autoescape=True,
             auto_reload=False,
             undefined=StrictUndefined,
@@ -66,13 +66,13 @@ class Report:
 
     def _class_page(self, results: Results) -> str:
         scores = [grade.score for grade in results.grades if grade.score is not None]
-        outcomes = summary.outcomes(results.scored)
+        spreads = summary.spreads(results.scored)
         mistakes = summary.commonest(results.scored)[:MOST_MISTAKES]
         return self._page(
             "class.html",
             results,
             [tally.section for tally in mistakes],
-            outcomes=outcomes,
+            spreads=spreads,
             mistakes=mistakes,
             mean=fmean(scores) if scores else None,
             median=median(scores) if scores else None,

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 from io import StringIO
 
-from mlrlearn.classroom.instructor.grade import Results
+from mlrlearn.classroom.instructor.grading.grade import Results
 
 _BYTE_ORDER_MARK = "\ufeff"  # without it Excel takes UTF-8 for the local code page
 # Where the decimal mark is a comma, Excel also starts a cell after each semicolon.

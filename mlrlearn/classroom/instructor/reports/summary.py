@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from mlrlearn.classroom.instructor.marking import ORIGINAL_DATA, Grade
+from mlrlearn.classroom.instructor.grading.marking import ORIGINAL_DATA, Grade
 from mlrlearn.exercises.definition import Exercise, Mistake
 from mlrlearn.exercises.judge import Verdict
 from mlrlearn.exercises.sections import Section
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Spread:
     """An exercise's mean score, and the numbers of students by how they fared."""
 
     exercise: Exercise
@@ -33,10 +33,10 @@ class Tally:
     exercises: list[int]
 
 
-def outcomes(grades: Sequence[Grade]) -> list[Outcome]:
+def spreads(grades: Sequence[Grade]) -> list[Spread]:
     """Sum up each exercise, over grades that all have a score."""
     return [
-        Outcome(
+        Spread(
             verdicts[0].exercise,
             mean=fmean(verdict.score for verdict in verdicts),
             right=sum(verdict.score == 1 for verdict in verdicts),
@@ -64,7 +64,7 @@ def commonest(grades: Sequence[Grade]) -> list[Tally]:
 
 
 def section_of(mistake: Mistake | None, verdict: Verdict) -> Section | None:
-    """Choose what to read again after a wrong answer. No lecture is about using the wrong data."""
+    """Choose what to read again after a wrong answer. Using the wrong data calls for nothing."""
     if mistake is ORIGINAL_DATA:
         return None
     return (mistake and mistake.section) or verdict.exercise.section

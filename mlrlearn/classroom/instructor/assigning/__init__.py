@@ -1,0 +1,1 @@
+"""From a roster to the notebooks that students get."""

@@ -1,0 +1,1 @@
+"""From grades to pages and spreadsheets."""

@@ -20,6 +20,7 @@ ORDER = [
     "classroom",
     "course",
 ]
+FOR_ALL = {"errors", "fonts", "notebooks", "paths", "storage", "text"}
 MAY_IMPORT = {layer: set(ORDER[:i]) for i, layer in enumerate(ORDER)}
 MAY_IMPORT |= {"tables": set(), "proofs": set()}
 
@@ -37,7 +38,7 @@ def imports(layer):
 @pytest.mark.parametrize("layer", MAY_IMPORT)
 def test_a_layer_imports_only_those_below_it(layer):
     used = {f"{name}.".split(".")[1] for name in imports(layer) if name.startswith("mlrlearn")}
-    assert used <= MAY_IMPORT[layer] | {layer, "errors", "paths", "text", "notebooks", "storage"}
+    assert used <= MAY_IMPORT[layer] | {layer} | FOR_ALL
 
 
 def test_the_theory_knows_nothing_of_tables_or_formulas():

@@ -18,7 +18,7 @@ from mlrlearn.exercises.answers.functions import Function, Simulation
 from mlrlearn.exercises.answers.guarded_call import Trial
 from mlrlearn.exercises.answers.proof_lines import Step
 from mlrlearn.exercises.definition import Exercise, Lab, Mistake, Study
-from mlrlearn.exercises.sections import Section
+from mlrlearn.exercises.sections import Reading, Section
 
 __all__ = [
     "Choice",
@@ -36,6 +36,7 @@ __all__ = [
     "Number",
     "Parts",
     "Proportion",
+    "Reading",
     "Section",
     "Simulation",
     "Step",

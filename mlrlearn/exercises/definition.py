@@ -10,7 +10,7 @@ import pandas as pd
 
 from mlrlearn.errors import MlrError, listing
 from mlrlearn.exercises.answers.forms import Form, Parts
-from mlrlearn.exercises.sections import Section
+from mlrlearn.exercises.sections import Reading, Section
 from mlrlearn.model.fit import Fit
 from mlrlearn.model.lm import lm
 
@@ -45,16 +45,18 @@ class Mistake:
     """A known wrong answer. `gives` holds, or computes, the parts that the mistake changes.
 
     The explanation must hold on any data and must not give away the right answer. Without a
-    section of its own, a mistake points to that of its exercise.
-
-    >>> Mistake("σ̂ for σ̂²", "Square it.", lambda study: {"sigma2": study.fit("y ~ x").sigma}).name
-    'σ̂ for σ̂²'
+    section of its own, a mistake points to that of its exercise. The class report counts mistakes
+    by `id`, which is the name unless it is given.
     """
 
     name: str
     explanation: str
     gives: Callable[[Study], Parts] | Parts
-    section: Section | None = None
+    section: Section | Reading | None = None
+    id: str = ""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "id", self.id or self.name)
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,7 +70,7 @@ class Exercise:
 
     number: int
     title: str
-    section: Section
+    section: Section | Reading | None
     parts: Mapping[str, Form]
     right: Callable[[Study], Parts] | Parts
     hints: Sequence[str]

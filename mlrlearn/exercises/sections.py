@@ -47,6 +47,21 @@ class Section:
         return f"{lectures}/{LECTURES[self.lecture]}.ipynb#{anchor(self.heading)}"
 
 
+@dataclass(frozen=True)
+class Reading:
+    """An instructor's own material, at a web address or a path from the student's notebook."""
+
+    title: str
+    url: str
+
+    def __str__(self) -> str:
+        return self.title
+
+    def address(self, lectures: str) -> str:
+        """Give the link, which does not depend on where the lectures are."""
+        return self.url
+
+
 def nearby_lectures() -> str | None:
     """Find the lectures from the folder of the running notebook, if it is in a copy of the course.
 

@@ -265,11 +265,14 @@ class Vector(Form):
 class Choice(Form):
     """One of the options that the question lists, by default the letters a to d.
 
+    With `texts`, each option's Markdown, an assignment can shuffle the options.
+
     >>> Choice().read(" (B) ")
     'b'
     """
 
     options: Sequence[str] = "abcd"
+    texts: Sequence[str] = ()
 
     @property
     def wanted(self) -> str:

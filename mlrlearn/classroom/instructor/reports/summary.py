@@ -8,7 +8,7 @@ from statistics import fmean
 from mlrlearn.classroom.instructor.grading.marking import ORIGINAL_DATA, Grade
 from mlrlearn.exercises.definition import Exercise, Mistake
 from mlrlearn.exercises.judge import Verdict
-from mlrlearn.exercises.sections import Section
+from mlrlearn.exercises.sections import Reading, Section
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ def commonest(grades: Sequence[Grade]) -> list[Tally]:
     return sorted(tallies, key=lambda tally: (-tally.students, tally.exercises))
 
 
-def section_of(mistake: Mistake | None, verdict: Verdict) -> Section | None:
+def section_of(mistake: Mistake | None, verdict: Verdict) -> Section | Reading | None:
     """Choose what to read again after a wrong answer. Using the wrong data calls for nothing."""
     if mistake is ORIGINAL_DATA:
         return None

@@ -8,6 +8,7 @@ import nbformat
 import pytest
 
 import mlrlearn as mlr
+from mlrlearn.text import anchor
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "data" / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -36,7 +37,7 @@ def anchors(path):
     headings = re.findall(r"^#+ (.+)", prose(path), re.MULTILINE)
     if path.suffix == ".md":
         headings = [re.sub(r"[^\w\- ]", "", heading.lower()) for heading in headings]
-    return {heading.replace(" ", "-") for heading in headings}
+    return set(map(anchor, headings))
 
 
 def examples(path):
@@ -59,10 +60,10 @@ def test_examples_run(path, tmp_path, monkeypatch):
 def test_links_arrive(path):
     text = re.sub(r"\$\$.*?\$\$|\$[^$\n]*\$", "", prose(path), flags=re.DOTALL)
     for link in re.findall(r"\]\((?!https?:)([^)\s]+)\)", text):
-        file, _, anchor = unquote(link).partition("#")
+        file, _, section = unquote(link).partition("#")
         target = path.parent / file if file else path
         assert target.exists(), link
-        assert not anchor or anchor in anchors(target), link
+        assert not section or section in anchors(target), link
         # A student's work folder has no docs/.
         assert path.suffix == ".md" or "docs" not in Path(file).parts, link
 

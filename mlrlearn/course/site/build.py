@@ -15,6 +15,7 @@ from sphinx.util.docutils import docutils_namespace
 from mlrlearn import notebooks
 from mlrlearn.course.site import jupyter_style, publishing
 from mlrlearn.paths import COURSE
+from mlrlearn.text import anchor
 
 _SETTINGS = {
     "project": "Multiple linear regression",
@@ -28,7 +29,7 @@ _SETTINGS = {
     "myst_enable_extensions": ["amsmath", "dollarmath"],
     "myst_dmath_double_inline": True,
     "myst_heading_anchors": 6,
-    "myst_heading_slug_func": jupyter_style.anchor,
+    "myst_heading_slug_func": anchor,
     "suppress_warnings": ["myst.header", "config.cache"],
     "smartquotes": False,
     "default_role": "literal",  # docstrings mark code as Markdown does

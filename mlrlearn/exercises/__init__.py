@@ -14,7 +14,8 @@ from mlrlearn.exercises.answers.forms import (
     Proportion,
     Vector,
 )
-from mlrlearn.exercises.answers.functions import Function, Simulation
+from mlrlearn.exercises.answers.functions import Function
+from mlrlearn.exercises.answers.functions import SimulatedShare as Simulation
 from mlrlearn.exercises.answers.guarded_call import Trial
 from mlrlearn.exercises.answers.proof_lines import Step
 from mlrlearn.exercises.definition import Exercise, Lab, Mistake, Study

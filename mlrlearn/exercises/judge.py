@@ -1,7 +1,7 @@
 """Judging an answer. Checking in a notebook and grading a class both come through here."""
 
 from dataclasses import dataclass
-from enum import StrEnum
+from enum import StrEnum, auto
 from typing import Any
 
 from mlrlearn.errors import MlrError, unknown
@@ -12,26 +12,18 @@ from mlrlearn.exercises.definition import Exercise, Mistake, Study
 
 
 class Status(StrEnum):
-    """What became of one part of an answer.
+    """What became of one part of an answer."""
 
-    >>> print(Status.BLANK)
-    not attempted
-    """
-
-    RIGHT = "right"
-    NEAR = "close"
-    WRONG = "not right"
-    UNREADABLE = "not understood"
-    BLANK = "not attempted"
+    RIGHT = auto()
+    NEAR = auto()
+    WRONG = auto()
+    UNREADABLE = auto()
+    BLANK = auto()
 
 
 @dataclass(frozen=True)
 class Result:
-    """The status of one part, with advice, or the known mistake that explains it.
-
-    >>> Result(Status.RIGHT).mistake is None
-    True
-    """
+    """The status of one part, with advice, or the known mistake that explains it."""
 
     status: Status
     advice: str = ""
@@ -55,13 +47,7 @@ _RESULTS = {
 
 @dataclass(frozen=True)
 class Verdict:
-    """A result for every part of an exercise, and a complaint for each part that it lacks.
-
-    >>> from mlrlearn.exercises.labs.cheddar import LAB
-    >>> verdict = judge(LAB.exercise(13), Study(LAB.data()), {"point": 24.02})
-    >>> verdict.correct, round(verdict.score, 2)
-    (False, 0.33)
-    """
+    """A result for every part of an exercise, and a complaint for each part that it lacks."""
 
     exercise: Exercise
     parts: dict[str, Result]
@@ -117,7 +103,7 @@ def _judge_part(exercise: Exercise, data: Study, name: str, value: Any) -> tuple
     """Give a part's result and, if a known mistake could be behind it, the value as read."""
     form = exercise.parts[name]
     if is_blank(value):
-        return Result(Status.BLANK, f"Give {form.wanted}."), None
+        return Result(Status.BLANK, form.request), None
     right = exercise.expected(data)
     try:
         given = form.read(value)

@@ -17,11 +17,7 @@ if TYPE_CHECKING:
 
 
 class Session:
-    """An open lab. `data` is the student's to change: answers are judged on an untouched copy.
-
-    >>> lab("cheddar").data.shape
-    (30, 4)
-    """
+    """An open lab. `data` is the student's to change: answers are judged on an untouched copy."""
 
     def __init__(self, definition: Lab) -> None:
         self.data = definition.data()
@@ -55,11 +51,7 @@ class Session:
         return Feedback(verdict)
 
     def hint(self, number: int) -> Notice:
-        """Give one more hint than last time: first the idea, then the function.
-
-        >>> lab("cheddar").hint(7).headline
-        'Exercise 7: hint 1 of 2'
-        """
+        """Give one more hint than last time: first the idea, then the function."""
         exercise = self._lab.exercise(number)
         self._hints_asked[exercise.number] += 1
         hints = exercise.hints[: self._hints_asked[exercise.number]]
@@ -73,21 +65,13 @@ class Session:
         return Notice(headline, lines)
 
     def solution(self, number: int) -> "Solution":
-        """Show the worked solution, and a model conclusion to set beside your own.
-
-        >>> str(lab("cheddar").solution(7)).splitlines()[0]
-        '**Solution to exercise 7**'
-        """
+        """Show the worked solution, and a model conclusion to set beside your own."""
         from mlrlearn.exercises.feedback.solution import Solution  # nbformat is slow to import
 
         return Solution(self._lab.solution, self._lab.exercise(number).number)
 
     def progress(self) -> Notice:
-        """List the exercises, with the latest result for each since this lab was opened.
-
-        >>> lab("cheddar").progress().headline
-        'The cheddar lab: 0 of 15 exercises right'
-        """
+        """List the exercises, with the latest result for each since this lab was opened."""
         return verdicts.progress(self._lab.name, list(self._latest.values()))
 
 

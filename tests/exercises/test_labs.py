@@ -282,7 +282,7 @@ def test_an_assignment_can_carry_the_forms_and_stand_alone(lab):
             carried = form_from_json(json.loads(json.dumps(form_to_json(form))))
             right = form.capture(values(exercise.right, study_of(lab))[name])
             carried.confirm(carried.read(right))
-            assert carried.wanted == form.wanted
+            assert carried.request == form.request
     numbers = [exercise.number for exercise in lab.exercises]
     text = json.dumps(assignment_copy(solution_of(lab), numbers, opening=[], closing=[]))
     assert re.findall(r"mlr\.lab\(|lab\.(?:hint|solution|progress)|\.ipynb", text) == []

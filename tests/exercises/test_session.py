@@ -1,3 +1,4 @@
+import json
 import re
 from dataclasses import replace
 
@@ -128,7 +129,7 @@ def test_a_right_answer_computes_no_mistake():
 
 
 class Function(Form):
-    wanted = "a function"
+    request = "Give a function."
 
     def capture(self, value):
         return value if callable(value) else super().capture(value)
@@ -173,3 +174,16 @@ def test_whole_results_are_taken_or_answered_with_what_to_pick():
     ]:
         assert words in " ".join(str(feedback).split())
     assert "◐ 5." in str(lab.progress())
+
+
+@pytest.mark.parametrize("form", LAB.exercise(4).parts | LAB.exercise(12).parts)
+def test_what_cannot_be_an_answer_keeps_its_reason_through_json(form):
+    form = (LAB.exercise(4).parts | LAB.exercise(12).parts)[form]
+    with pytest.raises(mlr.MlrError, match="This is a function, not yet called"):
+        form.read(json.loads(json.dumps(form.capture(print))))
+
+
+def test_a_remark_in_a_version_1_record_is_still_not_understood():
+    verdict = judge(LAB.exercise(7), Study(LAB.data()), {"sigma2": "<too many values>"})
+    assert verdict.parts["sigma2"].status is Status.UNREADABLE
+    assert "too many values" in verdict.parts["sigma2"].advice

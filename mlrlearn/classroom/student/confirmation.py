@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from mlrlearn.errors import MlrError, listing
+from mlrlearn.exercises.answers.capture import why_unusable
 from mlrlearn.exercises.answers.forms import Form, Parts
 from mlrlearn.exercises.feedback.message_box import AMBER, GREY, Line, Notice
 
@@ -25,7 +26,7 @@ class Receipt(Notice):
         lines = [Line(DOUBTFUL, body=complaint) for complaint in complaints]
         for name, form in forms.items():
             if name not in values:
-                lines.append(Line(BLANK, f"{name}:", f"not answered. Give {form.wanted}."))
+                lines.append(Line(BLANK, f"{name}:", f"not answered. {form.request}"))
             elif fault := fault_of(form, values[name]):
                 lines.append(Line(DOUBTFUL, f"{name}:", f"not in the form asked for. {fault}"))
             else:
@@ -65,6 +66,8 @@ def in_brief(value: Any) -> str:
     >>> in_brief({"H2S": [1.61234567, 6.3]})
     '[H2S: [1.61235, 6.3]]'
     """
+    if reason := why_unusable(value):
+        return reason
     if isinstance(value, dict):
         value = [f"{label}: {in_brief(item)}" for label, item in value.items()]
     if isinstance(value, list):

@@ -12,18 +12,32 @@ from mlrlearn.model.results import HypothesisTest
 MOST_ITEMS = 10_000
 MOST_LEVELS = 3
 MOST_CHARACTERS = 200
+_UNUSABLE = {
+    "test": "This is a whole test: pass its `.statistic`, `.p_value` or `.df`.",
+    "function": "This is a function, not yet called.",
+    "size": "This has too many values.",
+    "object": "This is an object of type {type}.",
+}
 
 
 def plain(value: object, levels: int = MOST_LEVELS) -> Any:
-    """Turn a value into plain data. A blank becomes None, and what cannot be an answer a remark.
+    """Turn a value into plain data. Of what cannot be an answer, only the reason is kept.
 
-    >>> plain(pd.Series({"H2S": 3.9})), plain(np.array([[1, 2]])), plain(...), plain(print)
-    ({'H2S': 3.9}, [[1.0, 2.0]], None, '<a function, not yet called>')
+    >>> plain(pd.Series({"H2S": 3.9})), plain(np.array([[1, 2]])), plain(...), plain(object())
+    ({'H2S': 3.9}, [[1.0, 2.0]], None, {'unusable': 'object', 'type': 'object'})
     """
     try:
         return _convert(value, levels)
     except Exception:  # any object can be passed, and its methods can raise anything
-        return f"<an object of type {type(value).__name__}>"
+        return _unusable("object", value)
+
+
+def why_unusable(value: Any) -> str:
+    """Say why plain data stands for something that cannot be an answer, or else nothing."""
+    match value:
+        case {"unusable": str(reason), "type": str(name)} if reason in _UNUSABLE:
+            return _UNUSABLE[reason].format(type=name)
+    return ""
 
 
 def is_blank(value: Any) -> bool:
@@ -39,6 +53,10 @@ def is_blank(value: Any) -> bool:
     return value is None or (isinstance(value, str) and value.strip() in ("", "..."))
 
 
+def _unusable(reason: str, value: object) -> dict[str, str]:
+    return {"unusable": reason, "type": type(value).__name__}
+
+
 def _convert(value: Any, levels: int) -> Any:
     if isinstance(value, np.ndarray | np.generic) and value.size <= MOST_ITEMS:
         value = value.tolist()
@@ -49,12 +67,12 @@ def _convert(value: Any, levels: int) -> Any:
     if isinstance(value, bool):
         return str(value)
     if isinstance(value, HypothesisTest):
-        return "<a whole test: pass its `.statistic`, `.p_value` or `.df`>"
+        return _unusable("test", value)
     if callable(value):
-        return "<a function, not yet called>"
+        return _unusable("function", value)
     if isinstance(value, Collection):
         if levels == 0 or getattr(value, "size", len(value)) > MOST_ITEMS:
-            return "<too many values>"
+            return _unusable("size", value)
         return _collection(value, levels - 1)
     number = float(value)
     return number if math.isfinite(number) else str(number)

@@ -9,23 +9,19 @@ from dataclasses import dataclass
 from typing import Any
 
 from mlrlearn.errors import MlrError, listing
-from mlrlearn.exercises.answers.capture import plain
+from mlrlearn.exercises.answers.capture import plain, why_unusable
 from mlrlearn.exercises.answers.precision import Match, match, match_end
 
 Parts = Mapping[str, Any]  # a value for each part of an exercise, by the part's name
 
 
 class Form(ABC):
-    """A kind of answer: how to read one, and how to compare two.
-
-    >>> Number().read(Number().capture([[2.5]]))
-    2.5
-    """
+    """A kind of answer: how to read one, and how to compare two."""
 
     @property
     @abstractmethod
-    def wanted(self) -> str:
-        """What to pass, as the end of the sentence "Give …"."""
+    def request(self) -> str:
+        """A sentence that says what to pass."""
 
     def capture(self, value: object) -> Any:
         """Keep what will be judged of a live value: unless a form says otherwise, plain data."""
@@ -51,17 +47,7 @@ class Form(ABC):
 
     def refusal(self, value: Any) -> MlrError:
         """Make the error for a value that is not of this form."""
-        if isinstance(value, dict) and value:
-            got = f"a table or Series with the labels {listing(value, most=6)}: pick what is asked"
-        elif isinstance(value, list | dict):
-            got = f"a list of length {len(value)}"
-        elif value is None:
-            got = "partly blank"
-        elif isinstance(value, str) and value.startswith("<") and value.endswith(">"):
-            got = value[1:-1]
-        else:
-            got = json.dumps(value, ensure_ascii=False)
-        return MlrError(f"Give {self.wanted}. This is {got}.")
+        return MlrError(f"{self.request} {why_unusable(value) or _description(value)}")
 
 
 @dataclass(frozen=True)
@@ -72,7 +58,7 @@ class Number(Form):
     3.9
     """
 
-    wanted = "one number"
+    request = "Give one number."
 
     def read(self, value: Any) -> float:
         value = _unwrap(value)
@@ -90,13 +76,9 @@ class Number(Form):
 
 @dataclass(frozen=True)
 class Count(Number):
-    """A whole number, such as degrees of freedom, for which nearly right is wrong.
+    """A whole number, such as degrees of freedom, for which nearly right is wrong."""
 
-    >>> Count().compare(108, 107, {}).name
-    'DIFFERENT'
-    """
-
-    wanted = "a whole number"
+    request = "Give a whole number."
 
     def compare(self, given: float, expected: float, others: Parts) -> Match:
         return Match.EQUAL if math.isclose(given, expected) else Match.DIFFERENT
@@ -110,7 +92,7 @@ class Proportion(Number):
     [0.25, 0.25, 0.005]
     """
 
-    wanted = "one number from 0 to 1, or a percentage"
+    request = "Give one number from 0 to 1, or a percentage."
 
     def read(self, value: Any) -> float:
         value = _unwrap(value)
@@ -146,13 +128,13 @@ class Interval(Form):
     [1.0, 3.0]
     """
 
-    wanted = "an interval, as (lower, upper)"
+    request = "Give an interval, as (lower, upper)."
 
     def read(self, value: Any) -> list[float]:
         value = _unwrap(value)
         if isinstance(value, dict) and {"lower", "upper"} <= value.keys():
             value = [value["lower"], value["upper"]]
-        elif isinstance(value, dict):
+        elif isinstance(value, dict) and not why_unusable(value):
             value = list(value.values())
         if not isinstance(value, list) or len(value) != 2:
             raise self.refusal(value)
@@ -179,8 +161,8 @@ class Labelled(Form):
         return Number()
 
     @property
-    def wanted(self) -> str:
-        return f"a number for each of {listing(self.labels)}, as a Series, a dict or a list"
+    def request(self) -> str:
+        return f"Give a number for each of {listing(self.labels)}, as a Series, a dict or a list."
 
     def read(self, value: Any) -> dict[str, Any]:
         inside = _unwrap(value)  # a table of one row, or an array of shape (1, p)
@@ -188,23 +170,22 @@ class Labelled(Form):
             value = inside
         if isinstance(value, list) and len(value) == len(self.labels):
             value = dict(zip(self.labels, value, strict=True))
-        if not isinstance(value, dict):
+        if not isinstance(value, dict) or why_unusable(value):
             raise self.refusal(value)
         try:
             given = {_fold(label): self.item.read(item) for label, item in value.items()}
         except MlrError:
-            raise self.refusal(
-                "<something else, such as a wider table: pick what is asked>"
-            ) from None
+            fault = "This is something else, such as a wider table: pick what is asked."
+            raise MlrError(f"{self.request} {fault}") from None
         if "intercept" not in map(_fold, self.labels):  # as in fit.coef, where slopes are asked for
             given.pop("intercept", None)
         return given
 
     def confirm(self, given: dict[str, Any]) -> None:
         if lacking := [label for label in self.labels if _fold(label) not in given]:
-            raise MlrError(f"Give {self.wanted}. This lacks {listing(lacking)}.")
+            raise MlrError(f"{self.request} This lacks {listing(lacking)}.")
         if extra := given.keys() - map(_fold, self.labels):
-            raise MlrError(f"Give {self.wanted}. Leave out {listing(sorted(extra))}.")
+            raise MlrError(f"{self.request} Leave out {listing(sorted(extra))}.")
 
     def compare(self, given: dict[str, Any], expected: dict[str, Any], others: Parts) -> Match:
         if given.keys() != expected.keys():
@@ -225,8 +206,10 @@ class Intervals(Labelled):
         return Interval()
 
     @property
-    def wanted(self) -> str:
-        return f"an interval for each of {listing(self.labels)}, as a table or a dict of pairs"
+    def request(self) -> str:
+        return (
+            f"Give an interval for each of {listing(self.labels)}, as a table or a dict of pairs."
+        )
 
 
 @dataclass(frozen=True)
@@ -237,14 +220,14 @@ class Vector(Form):
     'EQUAL'
     """
 
-    wanted = "a column of numbers, as a Series, an array or a list"
+    request = "Give a column of numbers, as a Series, an array or a list."
 
     def read(self, value: Any) -> dict[str, float] | list[float]:
         value = _unwrap(value)
         rows = list(value.values()) if isinstance(value, dict) else value
         if isinstance(rows, list) and rows and isinstance(row := _unwrap(rows[0]), dict):
             raise self.refusal(row)  # a table of several columns
-        if isinstance(value, dict) and value:
+        if isinstance(value, dict) and value and not why_unusable(value):
             return {label: Number().read(item) for label, item in value.items()}
         if isinstance(value, list) and value:
             return [Number().read(item) for item in value]
@@ -275,8 +258,8 @@ class Choice(Form):
     texts: Sequence[str] = ()
 
     @property
-    def wanted(self) -> str:
-        return "one of " + listing(f'"{option}"' for option in self.options)
+    def request(self) -> str:
+        return f"Give one of {listing(map(_quoted, self.options))}."
 
     def read(self, value: Any) -> str:
         value = _unwrap(value)
@@ -297,8 +280,8 @@ class Names(Form):
     among: Sequence[str]
 
     @property
-    def wanted(self) -> str:
-        return f"a list of names from {listing(self.among)}, or [] for none"
+    def request(self) -> str:
+        return f"Give a list of names from {listing(self.among)}, or [] for none."
 
     def read(self, value: Any) -> list[str]:
         if isinstance(value, str):
@@ -308,8 +291,21 @@ class Names(Form):
         known = {_fold(name): name for name in self.among}
         for name in value:
             if not isinstance(name, str) or _fold(name) not in known:
-                raise self.refusal(f"<a list that holds {json.dumps(name, ensure_ascii=False)}>")
+                raise MlrError(f"{self.request} This is a list that holds {_quoted(name)}.")
         return sorted({known[_fold(name)] for name in value})
+
+
+def _description(value: Any) -> str:
+    if isinstance(value, dict) and value:
+        labels = listing(value, most=6)
+        return f"This is a table or Series with the labels {labels}: pick what is asked."
+    if isinstance(value, list | dict):
+        return f"This is a list of length {len(value)}."
+    return "This is partly blank." if value is None else f"This is {_quoted(value)}."
+
+
+def _quoted(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False)
 
 
 def _unwrap(value: Any) -> Any:

@@ -33,7 +33,7 @@ class Function(Form):
     trials: Callable[[], Sequence[Trial]]
     returns: Sequence[str]
 
-    wanted = "the function itself: its name, with no brackets after it"
+    request = "Give the function itself: its name, with no brackets after it."
 
     def capture(self, value: object) -> Any:
         return value if callable(value) else plain(value)
@@ -90,20 +90,22 @@ class Function(Form):
     def _explain(self, at: int, given: Outcome, expected: Outcome) -> list[str]:
         trial = self.trials()[at]
         fault = given.failure or self._fault(trial, given, expected)
-        return [f"On {trial.about}, your function {fault}", *self._suspicion(at, given, expected)]
+        suspicion = self._suspicion(at, given, expected)
+        return [f"Your function was tried on {trial.about}.", fault, *suspicion]
 
     def _fault(self, trial: Trial, given: Outcome, expected: Outcome) -> str:
         missed = self._missed(trial, given, expected)
         name, at = missed[0], self.returns.index(missed[0])
         value, right = given.values[at], expected.values[at]
         if value.shape != right.shape:
-            return f"returned {_shape(value)} for `{name}`, which should be {_shape(right)}."
+            return _wrong_shape(name, value, right)
         if not np.isfinite(value).all():
-            return f"returned nan or inf in `{name}`. Look at each division and square root."
+            return f"It returned nan or inf in `{name}`. Look at each division and square root."
         if _is_rounded(value, right):
-            return f"rounded `{name}`. Return every digit, and round only what you show."
-        sound = [f"`{name}`" for name in self.returns if name not in missed]
-        return f"got `{name}` wrong" + (f", but {listing(sound)} right." if sound else ".")
+            return f"It rounded `{name}`. Return every digit, and round only what you show."
+        if sound := [f"`{name}`" for name in self.returns if name not in missed]:
+            return f"It got `{name}` wrong, but {listing(sound)} right."
+        return f"It got `{name}` wrong."
 
     def _suspicion(self, at: int, given: Outcome, expected: Outcome) -> list[str]:
         """Say what is suggested by the trials that passed before this one."""
@@ -122,13 +124,13 @@ class Function(Form):
 
 
 @dataclass(frozen=True)
-class Simulation(Function):
+class SimulatedShare(Function):
     """A function that returns the share of its `draws` in which something happened.
 
     The right answer and the mistakes return exact probabilities. Whatever its seed, a right
     simulation has a binomial count, so it fails only if that count is far out in a tail.
 
-    >>> form = Simulation(lambda: [Trial({"draws": 1000}, "1000 draws")], ["heads"])
+    >>> form = SimulatedShare(lambda: [Trial({"draws": 1000}, "1000 draws")], ["heads"])
     >>> fair = form.read(lambda draws: 0.5)
     >>> [form.compare(form.read(lambda draws: x), fair, {}).name for x in (0.53, 0.6)]
     ['EQUAL', 'DIFFERENT']
@@ -147,21 +149,25 @@ class Simulation(Function):
         if share.shape != right.shape or not np.isfinite(share).all():
             return super()._fault(trial, given, expected)
         if share.max() > 1:
-            return "returned more than 1. Give a share from 0 to 1: the count divided by `draws`."
+            return "It returned more than 1. Give a share: the count divided by `draws`."
         if np.minimum(share, 1 - share).max() <= 1 / trial.arguments["draws"]:
             return (
-                "scored a hit in every draw, or in almost none. Make the generator before the "
+                "It scored a hit in every draw, or in almost none. Make the generator before the "
                 "loop, draw new errors inside it, and put `return` after it. Estimate from the "
                 "new data alone, and use the true value only to keep score."
             )
-        return "returned a share that is too far from the truth to be put down to chance."
+        return "It returned a share that is too far from the truth to be put down to chance."
 
     def _suspicion(self, at: int, given: Outcome, expected: Outcome) -> list[str]:
         return []  # a wrong simulation can pass a trial, so that shows nothing
 
 
-def _shape(value: Array) -> str:
-    return f"an array of shape {value.shape}" if value.ndim else "one number"
+def _wrong_shape(name: str, value: Array, right: Array) -> str:
+    if not value.ndim:
+        return f"It returned one number for `{name}`, not an array of shape {right.shape}."
+    if not right.ndim:
+        return f"It returned an array of shape {value.shape} for `{name}`, not one number."
+    return f"It returned an array of shape {value.shape} for `{name}`, not of shape {right.shape}."
 
 
 def _is_rounded(value: Array, right: Array) -> bool:

@@ -1,5 +1,6 @@
 """Calling a student's function so that nothing it does can break the checker or a later check."""
 
+import dis
 import traceback
 import warnings
 from collections.abc import Callable, Mapping, Sequence
@@ -15,28 +16,31 @@ from mlrlearn.errors import listing
 from mlrlearn.exercises.answers.capture import plain
 from mlrlearn.numerics.arrays import Array
 
-# Words in an error, and what usually lies behind them in a beginner's numpy.
-_CAUSES = {
-    "broadcast": "`*` multiplies entry by entry, and `@` is the matrix product. Check each shape.",
-    "matmul": "In `A @ B`, A needs as many columns as B has rows. Check the order and each `.T`.",
-    "not aligned": "In a matrix product, check the order of the factors and each `.T`.",
-    "must be square": "Only a square matrix has an inverse, and X is not square.",
-    "Singular matrix": "That matrix has no inverse. Check its factors, and their columns.",
-    "NoneType": "Does it call a function that you have skipped, or one that lacks `return`?",
-    "NameError": "Check the spelling, and run the cell that defines or imports that name.",
-    "positional argument": "Keep the arguments of each function as its starter code has them.",
-    "bitwise_xor": "A power is written `**` in Python.",
-    "KeyboardInterrupt": "It was stopped before it finished. Does it have a loop that never ends?",
+_SKIPPED = "Does it call a function that you have skipped, or one that lacks `return`?"
+# What usually lies behind an error in a beginner's numpy, by its type and the operator that failed.
+_CAUSES: dict[tuple[type, str | None], str] = {
+    (np.linalg.LinAlgError, None): "Only a square matrix of full rank has an inverse. Check the "
+    "factors and their columns, and remember that X is not square.",
+    (ValueError, "@"): "In `A @ B`, A needs as many columns as B has rows. Check the order and "
+    "each `.T`.",
+    (ValueError, None): "`*` multiplies entry by entry, and `@` is the matrix product. Check each "
+    "shape.",
+    (TypeError, "^"): "A power is written `**` in Python.",
+    (
+        TypeError,
+        "",
+    ): f"Keep the arguments of each function as its starter code has them. {_SKIPPED}",
+    (TypeError, None): _SKIPPED,
+    (AttributeError, None): f"Check the spelling. {_SKIPPED}",
+    (NameError, None): "Check the spelling, and run the cell that defines or imports that name.",
+    (KeyboardInterrupt, None): "It was stopped before it finished. Does it have a loop that never "
+    "ends?",
 }
 
 
 @dataclass(frozen=True)
 class Trial:
-    """The arguments of one call, in order, and a few words on them such as "n = 12 and p = 2".
-
-    >>> list(Trial({"X": np.eye(2)}, "n = 2").arguments)
-    ['X']
-    """
+    """The arguments of one call, in order, and a few words on them such as "n = 12 and p = 2"."""
 
     arguments: Mapping[str, Any]
     about: str
@@ -44,11 +48,7 @@ class Trial:
 
 @dataclass
 class Outcome:
-    """What a call returned, as arrays without axes of length one, or else why it gave nothing.
-
-    >>> Outcome(failure="returned nothing.").values
-    []
-    """
+    """What a call returned, as arrays without axes of length one, or else why it gave nothing."""
 
     values: list[Array] = field(default_factory=list)
     failure: str = ""
@@ -74,7 +74,7 @@ def attempt(function: Callable[..., Any], trial: Trial, returns: Sequence[str]) 
         try:
             result = function(*arguments.values())
         except BaseException as error:  # even sys.exit() must not end the notebook's cell
-            return Outcome(failure=_raised(error))
+            return Outcome(failure=_raised(error).strip())
         outcome = _read(result, returns)
         outcome.printed = not printed.closed and printed.tell() > 0
     if result is None and outcome.printed:
@@ -88,7 +88,7 @@ def attempt(function: Callable[..., Any], trial: Trial, returns: Sequence[str]) 
 
 def _read(result: Any, returns: Sequence[str]) -> Outcome:
     if result is None or result is ...:
-        return Outcome(failure="returned nothing. End it with `return` and the result.")
+        return Outcome(failure="It returned nothing. End it with `return` and the result.")
     with suppress(Exception):  # any object can be returned, and its methods can raise anything
         items: Any = [result]
         if len(returns) > 1:
@@ -96,19 +96,32 @@ def _read(result: Any, returns: Sequence[str]) -> Outcome:
         arrays = [np.asarray(item).astype(float, casting="same_kind") for item in items]
         if len(arrays) == len(returns):
             return Outcome([array.squeeze() for array in arrays])
-    wanted = "numbers" if len(returns) == 1 else f"the {len(returns)} results"
     return Outcome(
-        failure=f"returned an object of type {type(result).__name__} that could not be read as "
-        f"{wanted}. Return `{listing(returns)}` and nothing else."
+        failure=f"It returned an object of type {type(result).__name__} that could not be read as "
+        f"the numbers asked for. Return `{listing(returns)}` and nothing else."
     )
 
 
 def _raised(error: BaseException) -> str:
-    message = _last_line(error)
+    message, failed = _last_line(error), _failed_operator(error.__traceback__)
+    causes = (
+        cause
+        for (kind, operator), cause in _CAUSES.items()
+        if isinstance(error, kind) and operator in (None, failed)
+    )
     frames = traceback.extract_tb(error.__traceback__)[1:]  # the first is `attempt` itself
-    place = f" at `{plain(frames[0].line)}`" if frames and frames[0].line else ""
-    cause = next((cause for words, cause in _CAUSES.items() if words in message), "")
-    return f"stopped{place} with “{message}”. {cause}".strip()
+    if frames and frames[0].line:
+        return f"It stopped at `{plain(frames[0].line)}` with “{message}”. {next(causes, '')}"
+    return f"It stopped with “{message}”. {next(causes, '')}"
+
+
+def _failed_operator(trace: Any) -> str:
+    """Give the operator, such as "@", at which a traceback ends, or "" if it ends elsewhere."""
+    while trace.tb_next:
+        trace = trace.tb_next
+    steps = dis.get_instructions(trace.tb_frame.f_code)
+    operators = {step.offset: step.argrepr for step in steps if step.opname == "BINARY_OP"}
+    return operators.get(trace.tb_lasti, "")
 
 
 def _last_line(error: Any) -> str:

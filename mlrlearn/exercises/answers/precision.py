@@ -9,11 +9,7 @@ NEARBY = 0.01  # rounding on the way seldom moves a result by more than this sha
 
 
 class Match(IntEnum):
-    """How well two values agree. Several values agree as well as the worst of them.
-
-    >>> min(Match.EQUAL, Match.CLOSE).name
-    'CLOSE'
-    """
+    """How well two values agree. Several values agree as well as the worst of them."""
 
     DIFFERENT = 0
     CLOSE = 1

@@ -21,13 +21,13 @@ class Step(Form):
     >>> from mlrlearn.proofs import linear_model
     >>> m, form = linear_model(), Step(needs=["p"])
     >>> form.assess(m.tr(m.P), m.p, Match.EQUAL)[1]
-    'This is true, but it is not the line asked for: it has `P`. Write it in terms of `p`.'
+    'This is true, but it is not the line asked for. It has `P`. Write it in terms of `p`.'
     """
 
     needs: Collection[str]
     may_use: Collection[str] = ()
 
-    wanted = "an expression in the symbols of `linear_model()`, without quotes"
+    request = "Give an expression in the symbols of `linear_model()`, without quotes."
 
     def capture(self, value: object) -> Any:
         if value is None or value is ...:
@@ -69,13 +69,13 @@ class Step(Form):
             )
         terms = set(_terms(given))
         if extra := sorted(terms - {*self.needs, *self.may_use}):
-            fault = f"has {_quoted(extra)}"
+            fault = f"It has {_quoted(extra)}."
         elif missing := [term for term in self.needs if term not in terms]:
-            fault = f"lacks {_quoted(missing)}"
+            fault = f"It lacks {_quoted(missing)}."
         else:
             return match, ""
         return Match.DIFFERENT, (
-            f"This is true, but it is not the line asked for: it {fault}. "
+            f"This is true, but it is not the line asked for. {fault} "
             f"Write it in terms of {_quoted(self.needs)}."
         )
 

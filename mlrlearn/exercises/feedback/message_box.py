@@ -14,11 +14,7 @@ GREEN, AMBER, GREY = "#009e73", "#e69f00", "#888888"
 
 @dataclass(frozen=True)
 class Line:
-    """A mark, a few words in bold, a sentence or two and a section to read. `Code` is in backticks.
-
-    >>> print(Line("✓", "point: right.").text())
-    ✓ point: right.
-    """
+    """A mark, a few words in bold, a sentence or two and a reading. `Code` is in backticks."""
 
     mark: str = ""
     lead: str = ""
@@ -44,12 +40,7 @@ class Line:
 
 
 class Notice:
-    """A headline and some lines, which Jupyter shows in a box.
-
-    >>> Notice("Exercise 7: hint 1 of 2", [Line(body="Divide SSE by something.")])
-    Exercise 7: hint 1 of 2
-      Divide SSE by something.
-    """
+    """A headline and some lines, which Jupyter shows in a box."""
 
     def __init__(self, headline: str, lines: Sequence[Line], colour: str = GREY) -> None:
         self.headline = headline

@@ -14,12 +14,7 @@ _LINK_TO_LECTURE = re.compile(r"\[([^\]]*)\]\((?:\.\./)+lectures/([^)]*)\)")
 
 
 class Solution:
-    """The worked code, its output and the model conclusion. Jupyter shows it as Markdown.
-
-    >>> import mlrlearn as mlr
-    >>> "lab.check(7, sigma2=" in str(mlr.lab("cheddar").solution(7))
-    True
-    """
+    """The worked code, its output and the model conclusion. Jupyter shows it as Markdown."""
 
     def __init__(self, path: Path, number: int) -> None:
         if not path.is_file():

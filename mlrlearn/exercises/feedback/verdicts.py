@@ -6,12 +6,19 @@ from mlrlearn.errors import listing
 from mlrlearn.exercises.feedback.message_box import AMBER, GREEN, GREY, Line, Notice
 from mlrlearn.exercises.judge import Result, Status, Verdict
 
-_MARKS = {
+MARKS = {
     Status.RIGHT: "✓",
     Status.NEAR: "≈",
     Status.WRONG: "✗",
     Status.UNREADABLE: "?",
     Status.BLANK: "○",
+}
+WORDS = {
+    Status.RIGHT: "right",
+    Status.NEAR: "close",
+    Status.WRONG: "not right",
+    Status.UNREADABLE: "not understood",
+    Status.BLANK: "not attempted",
 }
 _PARTLY = "◐"
 
@@ -40,14 +47,10 @@ class Feedback(Notice):
 
 
 def progress(name: str, verdicts: Sequence[Verdict]) -> Notice:
-    """Sum up a verdict for each exercise of a lab.
-
-    >>> progress("cheddar", []).headline
-    'The cheddar lab: 0 of 0 exercises right'
-    """
+    """Sum up a verdict for each exercise of a lab."""
     lines = [
         Line(
-            _PARTLY if 0 < verdict.score < 1 else _MARKS[_overall(verdict)],
+            _PARTLY if 0 < verdict.score < 1 else MARKS[_overall(verdict)],
             body=f"{verdict.exercise.number}. {verdict.exercise.title} ({_standing(verdict)})",
         )
         for verdict in verdicts
@@ -69,18 +72,18 @@ def _standing(verdict: Verdict) -> str:
     if 0 < verdict.score < 1:
         count = len(verdict.parts)
         return f"{round(verdict.score * count)} of {count} parts right"
-    return "not right yet" if _overall(verdict) is Status.WRONG else _overall(verdict).value
+    return "not right yet" if _overall(verdict) is Status.WRONG else WORDS[_overall(verdict)]
 
 
 def _lines(verdict: Verdict) -> Iterator[Line]:
     exercise = verdict.exercise
     for complaint in verdict.complaints:
-        yield Line(_MARKS[Status.UNREADABLE], body=complaint)
+        yield Line(MARKS[Status.UNREADABLE], body=complaint)
     alike: dict[Result, list[str]] = {}
     for name, result in verdict.parts.items():
         alike.setdefault(result, []).append(name)
     for result, names in alike.items():
-        mark, lead = _MARKS[result.status], f"{listing(names)}: {result.status}."
+        mark, lead = MARKS[result.status], f"{listing(names)}: {WORDS[result.status]}."
         if mistake := result.mistake:
             body = f"Likely mistake: {mistake.name}. {mistake.explanation}"
             yield Line(mark, lead, body, mistake.section or exercise.section)

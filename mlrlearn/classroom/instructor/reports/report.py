@@ -16,6 +16,7 @@ from mlrlearn.classroom.instructor.reports.readings import beginning
 from mlrlearn.classroom.instructor.reports.spreadsheets import grades_csv, submissions_csv
 from mlrlearn.classroom.student.confirmation import in_brief
 from mlrlearn.errors import MlrError
+from mlrlearn.exercises.feedback.verdicts import MARKS, WORDS
 from mlrlearn.exercises.judge import Status
 from mlrlearn.exercises.sections import LECTURES, Section
 from mlrlearn.text import anchor
@@ -45,6 +46,8 @@ class Report:
             address=self._address,
             beginning=beginning,
             in_brief=in_brief,
+            marks=MARKS,
+            words=WORDS,
             section_of=summary.section_of,
             lectures=LECTURES,
             quote=quote,

@@ -20,7 +20,7 @@ ORDER = [
     "classroom",
     "course",
 ]
-FOR_ALL = {"errors", "fonts", "notebooks", "paths", "storage", "text"}
+FOR_ALL = {"errors", "fonts", "lines", "notebooks", "paths", "storage", "text"}
 MAY_IMPORT = {layer: set(ORDER[:i]) for i, layer in enumerate(ORDER)}
 MAY_IMPORT |= {"tables": set(), "proofs": set()}
 

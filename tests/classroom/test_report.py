@@ -2,14 +2,20 @@ import csv
 import re
 from html import unescape
 from pathlib import Path
+from types import SimpleNamespace
 
+import pandas as pd
 import pytest
 from click.testing import CliRunner
 
 from mlrlearn.classroom.instructor.assigning.assign import assign
 from mlrlearn.classroom.instructor.reports.readings import beginning
+from mlrlearn.classroom.instructor.reports.summary import commonest
 from mlrlearn.course.cli import main
+from mlrlearn.exercises import Exercise, Mistake, Number, Study
 from mlrlearn.exercises.catalogue import bundled_names, find_lab
+from mlrlearn.exercises.judge import judge
+from mlrlearn.exercises.sections import Reading
 
 MARKUP = "<script>alert(1)</script> & $x$"
 
@@ -123,3 +129,21 @@ def test_a_long_run_shows_progress_even_in_a_log(course, grade):
     for at in range(101):
         Path(f"inbox/{at}.txt").touch()
     assert re.search(r"Reading files\s+100 done\s+Grading", grade().output)
+
+
+def test_mistakes_are_counted_by_id_whatever_their_words_and_reading():
+    notes = Reading("the notes", "https://example.org/notes")
+    slips = [Mistake(name, "", {"x": 2}, id="doubled") for name in ("twice x", "2x")]
+    exercises = [
+        Exercise(number, "", section, {"x": Number()}, {"x": 1}, [], [slip])
+        for number, section, slip in zip((1, 2), (notes, None), slips, strict=True)
+    ]
+    grades = [
+        SimpleNamespace(
+            student=SimpleNamespace(id=one.number),
+            verdicts=[judge(one, Study(pd.DataFrame()), {"x": 2})],
+        )
+        for one in exercises
+    ]
+    [tally] = commonest(grades)
+    assert (tally.students, tally.exercises, tally.section) == (2, [1, 2], notes)

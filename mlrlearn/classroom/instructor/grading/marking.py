@@ -16,6 +16,7 @@ ORIGINAL_DATA = Mistake(
     "This is right for the data that come with the course, but you were given data of your own. "
     "They are in `lab.data`.",
     gives={},
+    id="original_data",
 )
 
 

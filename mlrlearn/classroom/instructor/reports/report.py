@@ -9,8 +9,8 @@ from urllib.parse import quote
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from mlrlearn.classroom.instructor.grading.grade import Results
-from mlrlearn.classroom.instructor.grading.marking import Grade
-from mlrlearn.classroom.instructor.grading.standing import TO_THE_STUDENT
+from mlrlearn.classroom.instructor.grading.marking import ORIGINAL_DATA, Grade
+from mlrlearn.classroom.instructor.grading.standing import TO_THE_STUDENT, Standing
 from mlrlearn.classroom.instructor.reports import summary
 from mlrlearn.classroom.instructor.reports.readings import beginning
 from mlrlearn.classroom.instructor.reports.spreadsheets import grades_csv, submissions_csv
@@ -18,10 +18,11 @@ from mlrlearn.classroom.student.confirmation import in_brief
 from mlrlearn.errors import MlrError
 from mlrlearn.exercises.feedback.verdicts import MARKS, WORDS
 from mlrlearn.exercises.judge import Status
-from mlrlearn.exercises.sections import LECTURES, Section
+from mlrlearn.exercises.sections import LECTURES, Reading, Section
 from mlrlearn.text import anchor
 
 MOST_MISTAKES = 15
+_WEB = ("https://", "http://")
 
 
 class Report:
@@ -30,7 +31,7 @@ class Report:
     def __init__(self, out: Path, site: str | None = None) -> None:
         if out.exists() and any(out.iterdir()):
             raise MlrError(f"{out} is not empty, and nothing is overwritten. Name a new folder.")
-        if site and not site.startswith(("https://", "http://")):
+        if site and not site.startswith(_WEB):
             raise MlrError(f'Give --site as a web address that starts with https://, not "{site}".')
         self._out = out
         self._site = site and site.removesuffix("index.html").rstrip("/")
@@ -51,6 +52,9 @@ class Report:
             section_of=summary.section_of,
             lectures=LECTURES,
             quote=quote,
+            Standing=Standing,
+            Status=Status,
+            ORIGINAL_DATA=ORIGINAL_DATA,
         )
 
     def write(self, results: Results) -> None:
@@ -92,14 +96,21 @@ class Report:
         return self._page("feedback.html", results, sections, grade=grade, remark=remark)
 
     def _page(
-        self, name: str, results: Results, sections: Iterable[Section | None], **values: Any
+        self,
+        name: str,
+        results: Results,
+        sections: Iterable[Section | Reading | None],
+        **values: Any,
     ) -> str:
-        cited = sorted(dict.fromkeys(filter(None, sections)), key=lambda section: section.lecture)
+        lectured = dict.fromkeys(one for one in sections if isinstance(one, Section))
+        cited = sorted(lectured, key=lambda section: section.lecture)
         template = self._templates.get_template(name)
         return template.render(results=results, readings=[] if self._site else cited, **values)
 
-    def _address(self, section: Section) -> str:
+    def _address(self, section: Section | Reading) -> str | None:
         """Link to the section on the site or, without one, to its beginning on the same page."""
+        if isinstance(section, Reading):  # a path leads from the student's notebook, not from here
+            return section.url if section.url.startswith(_WEB) else None
         if self._site:
             return section.address(f"{self._site}/lectures").replace(".ipynb#", ".html#")
         return f"#{LECTURES[section.lecture]}-{anchor(section.heading)}"

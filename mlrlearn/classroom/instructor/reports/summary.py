@@ -27,8 +27,8 @@ class Spread:
 class Tally:
     """A mistake, with the number of students who made it and the exercises where they did."""
 
-    name: str
-    section: Section | None
+    mistake: Mistake
+    section: Section | Reading | None
     students: int
     exercises: list[int]
 
@@ -50,15 +50,16 @@ def spreads(grades: Sequence[Grade]) -> list[Spread]:
 
 def commonest(grades: Sequence[Grade]) -> list[Tally]:
     """Count each mistake once a student, however many exercises it was made in."""
-    made: dict[tuple[str, Section | None], list[tuple[str, int]]] = defaultdict(list)
+    first: dict[str, tuple[Mistake, Section | Reading | None]] = {}
+    made: dict[str, list[tuple[str, int]]] = defaultdict(list)
     for grade in grades:
         for verdict in grade.verdicts:
             for mistake in verdict.mistakes:
-                kind = mistake.name, section_of(mistake, verdict)
-                made[kind].append((grade.student.id, verdict.exercise.number))
+                first.setdefault(mistake.id, (mistake, section_of(mistake, verdict)))
+                made[mistake.id].append((grade.student.id, verdict.exercise.number))
     tallies = [
-        Tally(*kind, len({who for who, _ in cases}), sorted({number for _, number in cases}))
-        for kind, cases in made.items()
+        Tally(*first[id], len({who for who, _ in cases}), sorted({number for _, number in cases}))
+        for id, cases in made.items()
     ]
     return sorted(tallies, key=lambda tally: (-tally.students, tally.exercises))
 

@@ -3,6 +3,7 @@
 import ast
 import subprocess
 import sys
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
@@ -25,14 +26,34 @@ MAY_IMPORT = {layer: set(ORDER[:i]) for i, layer in enumerate(ORDER)}
 MAY_IMPORT |= {"tables": set(), "proofs": set()}
 
 
+def module_name(path):
+    return ".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts).removesuffix(
+        ".__init__"
+    )
+
+
+def imported_by(path):
+    """Every import, also those inside functions and those made only for type checking."""
+    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+        if isinstance(node, ast.ImportFrom):
+            assert node.level == 0, f"{path} has a relative import"
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+        elif isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+
+
 def imports(layer):
-    for path in (PACKAGE / layer).rglob("*.py"):
-        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-            if isinstance(node, ast.ImportFrom):
-                assert node.level == 0, f"{path} has a relative import"
-                yield from (f"{node.module}.{alias.name}" for alias in node.names)
-            elif isinstance(node, ast.Import):
-                yield from (alias.name for alias in node.names)
+    return (name for path in (PACKAGE / layer).rglob("*.py") for name in imported_by(path))
+
+
+def test_no_module_imports_itself_through_others():
+    modules = {module_name(path): path for path in PACKAGE.rglob("*.py")}
+    graph = {
+        module: {name if name in modules else name.rpartition(".")[0] for name in imported_by(path)}
+        for module, path in modules.items()
+    }
+    assert "mlrlearn.model.fit" in graph["mlrlearn.model.lm"]
+    TopologicalSorter(graph).prepare()  # its CycleError names the circle
 
 
 @pytest.mark.parametrize("layer", MAY_IMPORT)

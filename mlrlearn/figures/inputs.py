@@ -23,12 +23,6 @@ def numbers(values: Any, name: object) -> Array:
     return array
 
 
-def finite(values: Any, name: object) -> Array:
-    """Make one column of floats, without the missing and infinite ones."""
-    array = numbers(values, name)
-    return array[np.isfinite(array)]
-
-
 def column(table: pd.DataFrame, name: object) -> pd.Series:
     """Take a column by name."""
     if name not in table.columns:
@@ -81,7 +75,7 @@ def groups(by: pd.Series | None) -> dict[str, Any]:
             f"{MOST_GROUPS} groups apart. Make fewer, for instance with pd.qcut."
         )
     rows = {
-        f"{by.name} = {level}".removeprefix("by = "): factor.codes == code
+        str(level) if by.name == "by" else f"{by.name} = {level}": factor.codes == code
         for code, level in enumerate(factor.categories)
     }
     return rows | ({f"{by.name} missing": factor.codes < 0} if by.hasnans else {})

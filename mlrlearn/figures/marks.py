@@ -72,14 +72,8 @@ def note_thinning(ax: Axes) -> None:
 
 def highlight(ax: Axes, x: ArrayLike, y: ArrayLike, label: str = "", **look: Any) -> None:
     """Draw the point to look at."""
-    usual: dict[str, Any] = {
-        "marker": "D",
-        "color": RED,
-        "markersize": 8,
-        "markeredgecolor": "white",
-        "zorder": 5,
-    }
-    ax.plot(x, y, linestyle="", label=label, **usual | look)
+    usual: dict[str, Any] = {"marker": "D", "color": RED, "markersize": 8, "zorder": 5}
+    ax.plot(x, y, linestyle="", label=label, markeredgecolor="white", **usual | look)
 
 
 def name_points(ax: Axes, x: ArrayLike, y: ArrayLike, names: Iterable[object]) -> None:
@@ -148,9 +142,8 @@ def box(ax: Axes, across: Any, up: Any, color: str, label: str = "", **look: Any
     """Draw the rectangle between two (low, high) ranges."""
     (left, right), (bottom, top) = across, up
     outline = [(left, bottom), (right, bottom), (right, top), (left, top)]
-    region(
-        ax, outline, color, label, **{"facecolor": "none", "linestyle": "--", "linewidth": 1} | look
-    )
+    usual: dict[str, Any] = {"facecolor": "none", "linestyle": "--", "linewidth": 1}
+    region(ax, outline, color, label, **usual | look)
 
 
 def bars(ax: Axes, values: Array, edges: Array, color: str = BLUE, label: str = "") -> None:

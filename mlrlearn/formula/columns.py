@@ -17,7 +17,7 @@ from mlrlearn.formula.names import fold
 from mlrlearn.numerics.arrays import Array
 from mlrlearn.text import unaccented
 
-# "chosen" is the result of factor(), which is taken at its word.
+# "chosen" is what factor() gives. The user asked for it, so it is not checked for accidents.
 Kind: TypeAlias = Literal["text", "category", "logical", "date", "chosen"]
 
 _NUMERIC = ("floating", "integer", "mixed-integer-float", "decimal", "empty")
@@ -104,7 +104,7 @@ def is_missing(column: Column) -> Array:
 
 
 def as_factor(column: Column) -> Factor:
-    """Give each distinct value a level, with no questions asked."""
+    """Give each distinct value a level."""
     if isinstance(column, Factor):
         return replace(column.without_unused(), kind="chosen")
     codes, values = pd.factorize(column, sort=True)

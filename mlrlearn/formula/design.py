@@ -3,7 +3,7 @@
 import ast
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 from math import prod
 from typing import Any
@@ -11,14 +11,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mlrlearn.errors import MlrError, listing
+from mlrlearn.errors import MlrError, UnknownNameError, listing
 from mlrlearn.formula.columns import Column, Factor, as_factor, as_numbers, as_predictor, is_missing
 from mlrlearn.formula.expressions import Evaluation
 from mlrlearn.formula.frame import Frame, as_table, column_names, complete_rows
 from mlrlearn.formula.terms import Formula, Term, read_formula
 from mlrlearn.formula.variables import Variable, columns_of
 from mlrlearn.numerics.arrays import EPSILON, Array
-from mlrlearn.theory.least_squares import check_size
+from mlrlearn.numerics.solver import check_size
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,12 +35,14 @@ class Design:
     levels: dict[Variable, tuple[str, ...]]
     memory: dict[ast.AST, dict[str, Any]]
 
-    def new_frame(self, table: pd.DataFrame) -> Frame:
-        """Take the predictors out of new data."""
-        try:
-            return complete_rows(table, columns_of(self.formula.predictors))
-        except MlrError as error:
-            raise MlrError(f"The new data do not suit the model. {error}") from None
+    def take(self, keep: Array) -> "Design":
+        """Keep the rows marked True. Levels and transforms stay as all rows made them."""
+        X = np.asfortranarray(self.X[keep])
+        return replace(self, X=X, y=self.y[keep], frame=self.frame.take(keep))
+
+    def with_response(self, y: Array) -> "Design":
+        """Put other values in the response's place."""
+        return replace(self, y=y)
 
     def encode(self, frame: Frame, each_alone: bool = False) -> tuple[Array, dict[Term, range]]:
         """Make rows of X, with the fit's own transforms and levels.
@@ -62,13 +64,11 @@ def build_design(formula_text: str, data: Any) -> Design:
     """Read the formula, leave out incomplete rows, work out each variable, and assemble X."""
     if not isinstance(formula_text, str):
         raise MlrError('The formula comes first, as text: mlr.lm("taste ~ H2S", cheddar).')
-    table = as_table(data, "The data")
+    table = as_table(data, "data")
     formula = _read(formula_text, table)
     frame = complete_rows(table, columns_of([formula.response, *formula.predictors]))
     if len(frame.index) < 2:
-        raise MlrError(
-            f"There are too few rows to fit: {len(frame.index)}.{missing_note(table, frame)}"
-        )
+        raise MlrError(frame.with_losses(f"There are too few rows to fit: {len(frame.index)}."))
     memory: dict[ast.AST, dict[str, Any]] = {}
     y = _response(formula.response, frame, memory)
 
@@ -92,22 +92,11 @@ def build_design(formula_text: str, data: Any) -> Design:
     return Design(formula, X, y, tuple(names), spans, frame, frozenset(numeric), levels, memory)
 
 
-def missing_note(data: Any, frame: Frame) -> str:
-    """Say which columns cost the model its rows, if any did."""
-    if frame.complete.all():
-        return ""
-    table = as_table(data, "The data")
-    lost = {name: (~complete_rows(table, [name]).complete).sum() for name in frame.columns}
-    worst = [f"{name} has {lost[name]:,}" for name in sorted(lost, key=lambda n: -lost[n])]
-    counts = listing(worst[: np.count_nonzero(list(lost.values()))], 5)
-    return f" Of {len(table):,} rows, those with missing values were left out: {counts}."
-
-
 def _read(text: str, table: pd.DataFrame) -> Formula:
     try:
         return read_formula(text, column_names(table))
-    except MlrError as error:
-        if f'no column "{table.index.name}"' not in str(error):
+    except UnknownNameError as error:
+        if error.name != table.index.name:
             raise
         raise MlrError(
             f'"{table.index.name}" is the table\'s index, not a column, so "." leaves it out. '

@@ -20,6 +20,7 @@ from mlrlearn.formula.variables import Variable
 from mlrlearn.numerics.arrays import Array
 
 MAX_DEGREE = 30
+_NO_LEVEL = 'There is no level "{name}".'
 
 
 def _log(x: Array, base: float = np.e) -> Array:
@@ -77,18 +78,18 @@ def _scale(memory: dict[str, Any], x: Array, center: bool = True, scale: bool = 
         memory["centre"] = x.mean() * center
         memory["unit"] = np.linalg.norm(x - memory["centre"]) / np.sqrt(len(x) - 1) if scale else 1
         if scale and center and x.min() == x.max():
-            raise MlrError("its values are constant, so they cannot be scaled. Remove the term.")
+            raise MlrError("Its values are constant, so they cannot be scaled. Remove the term.")
     return (x - memory["centre"]) / memory["unit"]
 
 
 def _poly(memory: dict[str, Any], x: Array, degree: Any = 1.0, raw: bool = False) -> Array:
     """The powers of x, made orthonormal unless raw, as R's poly."""
     if np.ndim(degree) or degree not in range(1, MAX_DEGREE + 1):
-        raise MlrError(f"the degree must be a whole number from 1 to {MAX_DEGREE}.")
+        raise MlrError(f"The degree must be a whole number from 1 to {MAX_DEGREE}.")
     if raw:
         return x[:, None] ** np.arange(1, degree + 1)
     if not memory and (distinct := len(np.unique(x))) <= degree:
-        raise MlrError(f"the degree must be less than the {distinct} distinct values. Lower it.")
+        raise MlrError(f"The degree must be less than the {distinct} distinct values. Lower it.")
     centre = memory.setdefault("centre", x[0])
     return np.array(poly(x - centre, int(degree), _state=memory.setdefault("basis", {})))
 
@@ -97,7 +98,7 @@ def _relevel(memory: dict[str, Any], x: Column, ref: str | float) -> Factor:
     """Make `ref` the reference level."""
     factor, first = as_factor(x), level_label(ref)
     if not memory and first not in factor.levels:
-        raise unknown('There is no level "{name}".', first, factor.levels)
+        raise unknown(_NO_LEVEL, first, factor.levels)
     memory["checked"] = True
     return factor.recoded(sorted(factor.levels, key=lambda level: level != first))
 
@@ -135,7 +136,7 @@ class Evaluation:
     def _column(self, node: ast.expr) -> Column:
         value = self._value(node)
         if not np.ndim(value.codes if isinstance(value, Factor) else value):
-            raise self._refusal("a value is needed for each row, and this is a single one.")
+            raise self._refusal("A value is needed for each row, and this is a single one.")
         return value
 
     def _value(self, node: ast.expr) -> Any:
@@ -151,14 +152,14 @@ class Evaluation:
             case ast.BinOp(
                 ast.BinOp(op=ast.Mult() | ast.Div()) as left, ast.Mod() | ast.FloorDiv()
             ) if left.col_offset == node.col_offset:
-                raise self._refusal("add brackets, to say whether * and / come before %% and %/%.")
+                raise self._refusal("Add brackets, to say whether * and / come before %% and %/%.")
             case ast.BinOp(left, op, right) | ast.Compare(left, [op], [right]):
                 return self._operate(type(op), [left, right])
             case ast.UnaryOp(op, operand):
                 return self._operate(type(op), [operand])
             case ast.BoolOp(op, values):
                 return self._operate(type(op), values)
-        raise self._refusal("this is not arithmetic that a formula knows. Compute it as a column.")
+        raise self._refusal("This is not arithmetic that a formula knows. Compute it as a column.")
 
     def _numbers(self, node: ast.expr) -> Any:
         value, name = self._value(node), self.variable.columns.get(getattr(node, "id", ""))
@@ -167,7 +168,7 @@ class Evaluation:
         if isinstance(value, np.ndarray) and value.ndim == 2:
             raise self._refusal("poly() gives several columns, so it must be a term by itself.")
         if isinstance(value, Factor) and value.kind == "chosen":
-            raise self._refusal("a factor cannot be used as a number.")
+            raise self._refusal("A factor cannot be used as a number.")
         if name is None and not isinstance(value, Factor | np.ndarray):
             return value
         self.numeric.update([name] if name is not None else [])
@@ -178,19 +179,19 @@ class Evaluation:
         if op in _LOGIC:
             return logical(np.asarray(_LOGIC[op](*numbers)))
         if op not in _ARITHMETIC:
-            raise self._refusal("the operators are + - * / ^ %% %/% < <= > >= == != & | and !.")
+            raise self._refusal("The operators are + - * / ^ %% %/% < <= > >= == != & | and !.")
         return self._finite(_ARITHMETIC[op](*numbers, dtype=float))
 
     def _has_level(self, node: ast.expr, left: ast.expr, level: str, wanted: bool) -> Factor:
         factor = as_factor(self._column(left))
         if node not in self.memory and level not in factor.levels:
-            raise self._refusal(str(unknown('There is no level "{name}".', level, factor.levels)))
+            raise self._refusal(unknown(_NO_LEVEL, level, factor.levels))
         self.memory[node] = {}
         return logical((factor.recoded([level]).codes == 0) == wanted)
 
     def _call(self, name: str, node: Any) -> Any:
         if name not in FUNCTIONS:
-            raise self._refusal(str(unknown('There is no function "{name}".', name, FUNCTIONS)))
+            raise self._refusal(unknown('There is no function "{name}".', name, FUNCTIONS))
         function, memory = FUNCTIONS[name], self.memory.setdefault(node, {})
         read = self._value if name in _ON_ANY_COLUMN else self._numbers
         args = [read(argument) for argument in node.args]
@@ -200,7 +201,7 @@ class Evaluation:
             call = signature(function).bind(*[memory] * remembers, *args, **options)
         except TypeError:
             known = ", ".join(list(signature(function).parameters)[remembers:])
-            raise self._refusal(f"the function is written {name}({known}).") from None
+            raise self._refusal(f"The function is written {name}({known}).") from None
         x = call.arguments["x"]
         if name not in (*_ROW_BY_ROW, "I") and not (isinstance(x, Factor) or np.ndim(x) == 1):
             raise self._refusal(f"{name}() needs one column to work on.")
@@ -209,7 +210,7 @@ class Evaluation:
         try:
             value = function(*call.args, **call.kwargs)
         except MlrError as error:
-            raise self._refusal(str(error)) from None
+            raise self._refusal(error) from None
         return value if name in _ON_ANY_COLUMN else self._finite(value)
 
     def _finite(self, value: Any) -> Any:
@@ -222,9 +223,9 @@ class Evaluation:
             cells.append(f"{name} = {cell.levels[0]}")
         raise MlrError(
             f"{self.variable.label} has no finite value in row {self.frame.index[row]}, where "
-            f"{' and '.join(cells)}. A log needs a positive number, a root a non-negative one, and "
+            f"{', '.join(cells)}. A log needs a positive number, a root a non-negative one, and "
             "a divisor must not be 0. Correct or leave out such rows, or use another transform."
         )
 
-    def _refusal(self, reason: str) -> MlrError:
-        return MlrError(f"In {self.variable.label}: {reason}")
+    def _refusal(self, reason: str | MlrError) -> MlrError:
+        return MlrError(f"{self.variable.label} cannot be worked out. {reason}")

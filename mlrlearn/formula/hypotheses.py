@@ -2,14 +2,15 @@
 
 import ast
 import re
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
-from mlrlearn.errors import MlrError
+from mlrlearn.errors import MlrError, listing
 from mlrlearn.formula.design import Design
-from mlrlearn.formula.names import find
+from mlrlearn.formula.names import NO_COEFFICIENT, find
 from mlrlearn.formula.terms import term_label
 from mlrlearn.formula.variables import NUMBER
 from mlrlearn.numerics.arrays import Array
@@ -17,24 +18,49 @@ from mlrlearn.numerics.arrays import Array
 _HELP = 'Write linear equations in the coefficients, such as "H2S = 4" or "H2S = 2*Lactic, x = 0".'
 
 
-@dataclass(frozen=True, eq=False)
-class Hypothesis:
+class Hypothesis(NamedTuple):
     """H₀: Lβ = c, with a row for each equation."""
 
     L: Array
     c: Array
-    names: tuple[str, ...]
+    names: tuple[str, ...]  # of the columns of L
+    left: list[str]  # the left side of each equation, as it was understood
 
-    def sides(self) -> list[tuple[str, str]]:
-        """Write out both sides of each equation, as it was understood."""
-        sides = []
-        for row, value in zip(self.L, self.c, strict=True):
-            left = ""
-            for j in np.flatnonzero(row):
-                weight = "" if abs(row[j]) == 1 else f"{abs(row[j]):.6g}·"
-                left += f" {'−' if row[j] < 0 else '+'} {weight}β[{self.names[j]}]"
-            sides.append((left.removeprefix(" +").strip(), f"{value + 0:.10g}"))
-        return sides
+    def written(self, sign: str) -> list[str]:
+        """Write out each equation, with this sign between its sides."""
+        return [f"{left} {sign} {c + 0:.10g}" for left, c in zip(self.left, self.c, strict=True)]
+
+
+def signed_sum(parts: Iterable[tuple[float, str]]) -> str:
+    """Add and subtract texts, by the sign of the number with each.
+
+    >>> signed_sum([(-1, "a"), (1, "b"), (-2, "2·c")]), signed_sum([])
+    ('−a + b − 2·c', '0')
+    """
+    text = ""
+    for sign, part in parts:
+        minus, plus = (" − ", " + ") if text else ("−", "")
+        text += (minus if sign < 0 else plus) + part
+    return text or "0"
+
+
+def _hypothesis(L: Array, c: Array, names: tuple[str, ...]) -> Hypothesis:
+    def part(weight: float, name: str) -> tuple[float, str]:
+        return weight, f"β[{name}]" if abs(weight) == 1 else f"{abs(weight):.6g}·β[{name}]"
+
+    left = [signed_sum(part(row[j], names[j]) for j in np.flatnonzero(row)) for row in L]
+    return Hypothesis(L, c, names, left)
+
+
+def terms_at_zero(terms: str | Sequence[str] | None, design: Design) -> Hypothesis:
+    """Set each coefficient of these terms to 0, or every coefficient if none are named."""
+    if isinstance(terms, float):
+        raise MlrError(f"The terms come first. For a level, write level={terms}.")
+    names = design.names if terms is None else np.atleast_1d(terms)
+    columns = [j for name in names for j in columns_named(str(name), design)]
+    if not 0 < len(columns) == len(set(columns)):
+        raise MlrError(f"Name one or more terms, each once, from: {listing(design.names)}.")
+    return _hypothesis(np.eye(len(design.names))[columns], np.zeros(len(columns)), design.names)
 
 
 def columns_named(name: str, design: Design) -> list[int]:
@@ -42,10 +68,8 @@ def columns_named(name: str, design: Design) -> list[int]:
     choices = _choices(design)
     references = {f"{v.label}[{levels[0]}]" for v, levels in design.levels.items()}
     if name in references and name not in choices:
-        raise MlrError(
-            f"{name} is the reference level, which has no coefficient: write 0 in its place."
-        )
-    return list(choices.values())[find(name, list(choices), "coefficient")]
+        raise MlrError(f"{name} is the reference level, with no coefficient: write 0 for it.")
+    return list(choices.values())[find(name, list(choices), NO_COEFFICIENT)]
 
 
 def read_hypothesis(text: str, design: Design) -> Hypothesis:
@@ -78,12 +102,10 @@ def read_hypothesis(text: str, design: Design) -> Hypothesis:
     matrix = np.array(rows)
     L, c = matrix[:, :p], -matrix[:, p]
     if not np.isfinite(matrix).all() or not L.any(axis=1).all():
-        raise MlrError(
-            f'Each equation of "{text}" needs a coefficient, and finite numbers. {_HELP}'
-        )
+        raise MlrError(f'Each equation of "{text}" needs a coefficient and finite numbers. {_HELP}')
     if len(L) > 1 and np.linalg.matrix_rank(L / np.abs(L).max(axis=1, keepdims=True)) < len(L):
         raise MlrError(f'An equation of "{text}" repeats or contradicts the others. Remove it.')
-    return Hypothesis(L, c, design.names)
+    return _hypothesis(L, c, design.names)
 
 
 def _choices(design: Design) -> dict[str, list[int]]:

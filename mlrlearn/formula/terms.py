@@ -13,16 +13,9 @@ from formulaic.errors import FormulaicError
 from formulaic.parser import DefaultFormulaParser
 
 from mlrlearn.errors import MlrError
-from mlrlearn.formula.names import find
-from mlrlearn.formula.variables import (
-    BACKTICKS,
-    Token,
-    Variable,
-    column_variable,
-    read_variable,
-    tokenise,
-)
-from mlrlearn.theory.least_squares import MAX_COLUMNS
+from mlrlearn.formula.names import BACKTICKS, find
+from mlrlearn.formula.variables import Token, Variable, column_variable, read_variable, tokenise
+from mlrlearn.numerics.solver import MAX_COLUMNS
 
 Term: TypeAlias = tuple[Variable, ...]  # the product of its variables
 

@@ -10,8 +10,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from mlrlearn.errors import MlrError
-from mlrlearn.formula.names import find, fold
+from mlrlearn.errors import MlrError, UnknownNameError
+from mlrlearn.formula.names import BACKTICKS, find, fold
 
 NUMBER = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?(?![\w.])"
 _TOKEN = re.compile(
@@ -26,7 +26,6 @@ _TOKEN = re.compile(
 )
 _PYTHON = {"^": "**", "%%": "%", "%/%": "//", "&": "and", "|": "or", "!": "not"}
 _CONSTANTS = {"TRUE": True, "True": True, "FALSE": False, "False": False, "pi": math.pi}
-BACKTICKS = "Put a column name that has spaces or signs in backticks: `crop yield`."
 MAX_TOKENS = 400
 
 
@@ -116,9 +115,7 @@ def read_variable(tokens: Sequence[Token], names: Sequence[str]) -> Variable:
     try:
         tree = ast.parse(" ".join(code), mode="eval").body
     except SyntaxError:
-        raise MlrError(
-            f'"{label}" cannot be read. Check its brackets and signs. {BACKTICKS}'
-        ) from None
+        raise MlrError(f'"{label}" cannot be read: check its signs. {BACKTICKS}') from None
     if not columns:
         raise MlrError(
             f'"{label}" uses no column of the data. Functions are written as in mean(x). '
@@ -131,6 +128,7 @@ def _position(token: Token, names: Sequence[str]) -> int:
     name = token.text.strip("`")
     try:
         return find(name, names)
-    except MlrError as error:
-        awkward = any(name in other and re.search(r"[^\w.]", other) for other in names)
-        raise MlrError(f"{error} {BACKTICKS}" if awkward else str(error)) from None
+    except UnknownNameError as error:
+        if any(name in other and re.search(r"[^\w.]", other) for other in names):
+            raise UnknownNameError(f"{error} {BACKTICKS}", name) from None
+        raise

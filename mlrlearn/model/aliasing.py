@@ -2,60 +2,98 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
+import pandas as pd
 
 from mlrlearn.errors import MlrError, listing
+from mlrlearn.formula.hypotheses import Hypothesis, signed_sum
+from mlrlearn.formula.names import NO_COEFFICIENT, find
 from mlrlearn.numerics.arrays import Array
-from mlrlearn.theory.least_squares import LeastSquares, solve
+from mlrlearn.theory.least_squares import LeastSquares
+
+_NOT_ESTIMABLE = (
+    "The data always have {relation}, so they say nothing about what happens otherwise. "
+    "Keep to that relation, or refit without the dependent term."
+)
 
 
 @dataclass(frozen=True, eq=False)
 class Aliases:
-    """The dependent columns of X, each regressed (perfectly) on the columns that are kept."""
+    """Which columns of X have a coefficient, and how any others follow from those."""
 
     names: tuple[str, ...]
     kept: list[int]
-    dropped: list[int]
-    relations: LeastSquares
+    dropped: Sequence[int] = ()
+    relations: LeastSquares | None = None  # the dropped columns, regressed on those kept
 
     @property
-    def _slack(self) -> Array:
-        """How loosely each relation holds. It plays the part of σ in a standard error."""
-        return self.relations.rounding + np.sqrt(self.relations.sse)
+    def kept_names(self) -> tuple[str, ...]:
+        return tuple(self.names[j] for j in self.kept)
 
-    def equation(self, i: int) -> str:
-        """Write the i-th dependent column in terms of the kept ones."""
-        coef = self.relations.coef[:, i]
-        doubt = self._slack[i] * np.sqrt(np.diag(self.relations.xtx_inverse))
-        text = ""
-        for j in np.flatnonzero(np.abs(coef) > doubt):
-            name, sign = self.names[self.kept[j]], "−" if coef[j] < 0 else "+"
-            text += f" {sign} {abs(coef[j]):.6g}" + ("" if name == "Intercept" else f"·{name}")
-        right = text.removeprefix(" + ").replace(" − ", "−", text.startswith(" − "))
-        return f"{self.names[self.dropped[i]]} = {right or 0}"
+    def place(self, name: object) -> int:
+        """Find a column, by its name, among those that are kept."""
+        return find(str(name), self.kept_names, NO_COEFFICIENT)
+
+    def widen(self, values: Array) -> Array:
+        """Put NaN in the places of dropped columns."""
+        wide = np.full((len(self.names), *values.shape[1:]), np.nan)
+        wide[self.kept] = values
+        return wide
+
+    def whole(self, X: Array) -> Array:
+        """Put the dropped columns back among those that were solved."""
+        whole = self.widen(X.T).T
+        if self.relations:
+            whole[:, self.dropped] = self.relations.y
+        return whole
+
+    def by_column(self, values: Array, name: str) -> pd.Series:
+        """Label a value for each column that is kept."""
+        return pd.Series(self.widen(values), self._labels.copy(), name=name, copy=False)
+
+    @cached_property
+    def _labels(self) -> pd.Index:
+        return pd.Index(self.names)
+
+    @cached_property
+    def equations(self) -> list[str]:
+        """Each dropped column, written in terms of those that are kept."""
+        if not self.relations:
+            return []
+        coef, names = self.relations.coef.T, self.kept_names
+        doubt = np.outer(_slack(self.relations), np.sqrt(np.diag(self.relations.xtx_inverse)))
+        units = ["" if name == "Intercept" else f"·{name}" for name in names]
+        equations = []
+        for j, b, clear in zip(self.dropped, coef, np.abs(coef) > doubt, strict=True):
+            parts = ((b[i], f"{abs(b[i]):.6g}{units[i]}") for i in np.flatnonzero(clear))
+            equations.append(f"{self.names[j]} = {signed_sum(parts)}")
+        return equations
 
     def refusal(self) -> MlrError:
-        equations = [self.equation(i) for i in range(min(len(self.dropped), 5))]
-        others = listing(self.names[j] for j in self.dropped[5:])
         return MlrError(
-            f"The design matrix does not have full rank: {'; '.join(equations)}"
-            + (f"; and likewise {others}" if others else "")
-            + '.\nRemove one of these terms, or pass aliased="drop" to lm.'
+            f"The design matrix does not have full rank: {listing(self.equations, 5, '; ')}.\n"
+            'Remove one of these terms, or pass aliased="drop" to lm.'
         )
 
-    def require_estimable(self, rows: Array, what: Sequence[object], noun: str) -> None:
+    def estimable(self, null: Hypothesis) -> Hypothesis:
+        """State a hypothesis in the columns that are kept, if the data can speak to it."""
+        L = self.estimable_rows(null.L, null.left, "The value {row} is not estimable.")
+        return null._replace(L=L, names=self.kept_names)
+
+    def estimable_rows(self, rows: Array, labels: Sequence[object], refusal: str) -> Array:
         """Refuse a row λᵀ that breaks a relation, as λᵀβ̂ would depend on which column goes."""
-        fit, kept, given = self.relations, rows[:, self.kept], rows[:, self.dropped]
-        gap = np.abs(fit.predict(kept) - given)
-        broken = gap > 10 * np.outer(np.sqrt(fit.leverage_at(kept)), self._slack)
+        if not self.relations:
+            return rows
+        fit, kept = self.relations, rows[:, self.kept]
+        gap = np.abs(fit.predict(kept) - rows[:, self.dropped])
+        broken = gap > 10 * np.outer(np.sqrt(fit.leverage_at(kept)), _slack(fit))
         if broken.any():
             row, i = np.argwhere(broken)[0]
-            raise MlrError(
-                f"{noun} {what[row]} is not estimable. The data always have {self.equation(i)}, so "
-                "they say nothing about what happens otherwise. Keep to that relation, or refit "
-                "without the dependent term."
-            )
+            sentences = f"{refusal} {_NOT_ESTIMABLE}"
+            raise MlrError(sentences.format(row=labels[row], relation=self.equations[i]))
+        return kept
 
 
 def find_aliases(X: Array, names: tuple[str, ...], dropped: list[int]) -> Aliases:
@@ -63,4 +101,9 @@ def find_aliases(X: Array, names: tuple[str, ...], dropped: list[int]) -> Aliase
     kept = sorted(set(range(len(names))) - set(dropped))
     if not kept:
         raise MlrError(f"Every value of {listing(names)} is 0. Use another predictor.")
-    return Aliases(names, kept, dropped, solve(X[:, kept], X[:, dropped]))
+    return Aliases(names, kept, dropped, LeastSquares.solve(X[:, kept], X[:, dropped]))
+
+
+def _slack(relations: LeastSquares) -> Array:
+    """Tell how loosely each relation holds. It plays the part of σ in a standard error."""
+    return relations.rounding + np.sqrt(relations.sse)

@@ -6,8 +6,9 @@ from mlrlearn.errors import MlrError, listing
 from mlrlearn.model.fit import Fit, require_fit
 from mlrlearn.model.inference import f_result
 from mlrlearn.model.results import HypothesisTest
-from mlrlearn.numerics.arrays import sum_of_squares
-from mlrlearn.theory.least_squares import solve
+from mlrlearn.theory.inference import share_ss
+from mlrlearn.theory.least_squares import LeastSquares
+from mlrlearn.theory.variation import nested_share
 
 
 def compare(fit_a: Fit, fit_b: Fit) -> HypothesisTest:
@@ -26,25 +27,26 @@ def compare(fit_a: Fit, fit_b: Fit) -> HypothesisTest:
     small, big = sorted([fit_a, fit_b], key=lambda fit: fit.p)
     _require_same_data(small, big)
     _require_nested(small, big)
-    # By Pythagoras this is SSE_small − SSE_big, and it loses no digits when the two are close.
-    ss = sum_of_squares(small.solution.residuals - big.solution.residuals)
     words = "Partial F test", f"{small.formula} is enough", f"{big.formula} is needed"
-    return f_result(words, ss, big.p - small.p, big)
+    share = nested_share(small.solution, big.solution)
+    return f_result(words, big.covariance, share_ss(big.covariance, *share), share.df)
 
 
 def _require_same_data(small: Fit, big: Fit) -> None:
-    same_y = np.array_equal(small.design.y, big.design.y)
     a, b = small.design.frame, big.design.frame
-    shifted = len(a.complete) == len(b.complete) and (a.complete != b.complete).any()
+    shifted = len(a.used) == len(b.used) and (a.used != b.used).any()
     if shifted or not a.index.equals(b.index):
-        cause = f'"{small.formula}" has {small.n} and "{big.formula}" has {big.n}'
+        advice = "Fit both to one table with no missing values, such as the larger fit's .data."
         if small.n == big.n:
-            cause = f"each has {big.n}, but they differ, or are in a different order"
+            raise MlrError(
+                f"The models were not fitted to the same rows: each has {big.n}, but they differ, "
+                f"or are in a different order. {advice}"
+            )
         raise MlrError(
-            f"The models were not fitted to the same rows: {cause}. Fit both to one table with no "
-            "missing values, such as the larger fit's .data."
+            f'The models were not fitted to the same rows: "{small.formula}" has {small.n} and '
+            f'"{big.formula}" has {big.n}. {advice}'
         )
-    if not same_y:
+    if not np.array_equal(small.design.y, big.design.y):
         raise MlrError(
             f"The models have different responses: the values of {small.response} in one are not "
             f"those of {big.response} in the other. An F test needs one response."
@@ -53,9 +55,9 @@ def _require_same_data(small: Fit, big: Fit) -> None:
 
 def _require_nested(small: Fit, big: Fit) -> None:
     """Nested means that the larger model's columns reproduce each column of the smaller."""
-    spanned = solve(big.solution.X, small.solution.X).is_perfect
+    spanned = LeastSquares.solve(big.solution.X, small.solution.X).is_perfect
     if not spanned.all():
-        outside = (small.design.names[small.kept[j]] for j in np.flatnonzero(~spanned))
+        outside = (small.aliases.kept_names[j] for j in np.flatnonzero(~spanned))
         raise MlrError(
             f'The models are not nested: "{big.formula}" cannot reproduce {listing(outside)} from '
             f'"{small.formula}". Compare their .aic or .bic instead.'

@@ -76,6 +76,19 @@ def html_block(*parts: str) -> str:
     return f'<div class="{_NO_MATHS}">{"".join(parts)}</div>'
 
 
+class InWords:
+    """Shows the same lines as text and in Jupyter."""
+
+    def _lines(self) -> list[str]:
+        raise NotImplementedError
+
+    def __repr__(self) -> str:
+        return "\n".join(self._lines())
+
+    def _repr_html_(self) -> str:
+        return html_block(html_lines(self._lines()))
+
+
 class Table(pd.DataFrame):
     """A DataFrame that displays rounded. The values themselves keep every digit.
 

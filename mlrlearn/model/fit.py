@@ -1,60 +1,404 @@
-"""The fitted model. Its methods only label what `theory/` computes, and sit in a file a topic."""
+"""The fitted model. Each member labels what `theory/` computes, or calls a function beside it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
 
 from mlrlearn.errors import MlrError, listing
-from mlrlearn.model import display
-from mlrlearn.model.diagnostics import Diagnostics
-from mlrlearn.model.inference import Inference
-from mlrlearn.model.prediction import Prediction
-from mlrlearn.model.results import InWords
+from mlrlearn.formula.design import Design
+from mlrlearn.formula.hypotheses import read_hypothesis, terms_at_zero
+from mlrlearn.formula.terms import term_label
+from mlrlearn.formula.variables import columns_of
+from mlrlearn.model import diagnostics, inference, prediction
+from mlrlearn.model.aliasing import Aliases
+from mlrlearn.model.display import InWords, Table, number
+from mlrlearn.model.results import ConfidenceRegion, HypothesisTest
 from mlrlearn.model.summary import Summary, summarise
+from mlrlearn.numerics.arrays import Array
+from mlrlearn.theory import selection
+from mlrlearn.theory.covariance import Covariance
+from mlrlearn.theory.diagnostics import added_variable, press, standardized_coef
+from mlrlearn.theory.inference import Coefficients, coefficients, t_interval
+from mlrlearn.theory.least_squares import LeastSquares, log_likelihood
+from mlrlearn.theory.variation import Variation, split_variation
 
 
-class Fit(Inference, Prediction, Diagnostics, InWords):
-    """A fitted linear model, made by `mlr.lm`. It never changes.
+@dataclass(frozen=True, eq=False, repr=False)
+class Fit(InWords):
+    """A fitted linear model, made by `mlr.lm`. It never changes: each table it gives is a copy.
 
-    The examples throughout use this one:
+    The examples throughout use `cheddar = mlr.load("cheddar")`, and this fit:
 
-    >>> import mlrlearn as mlr
-    >>> cheddar = mlr.load("cheddar")
-    >>> fit = mlr.lm("taste ~ H2S + Lactic", cheddar)
-    >>> fit
+    >>> (fit := mlr.lm("taste ~ H2S + Lactic", cheddar))
     Fit of taste ~ H2S + Lactic to 30 rows
     Coefficients: Intercept = -27.59, H2S = 3.946, Lactic = 19.89
     """
 
+    design: Design  # X and y as they were observed
+    aliases: Aliases  # which columns of X have a coefficient
+    solution: LeastSquares  # X and y as they were solved
+    covariance: Covariance  # the source of every standard error, test and interval
+
+    # What was fitted
+
+    @property
+    def formula(self) -> str:
+        """The formula, as typed."""
+        return self.design.formula.text
+
+    @property
+    def response(self) -> str:
+        """The left-hand side of the formula."""
+        return self.design.formula.response.label
+
+    @property
+    def terms(self) -> tuple[str, ...]:
+        """The terms, without the intercept. A factor is one term with several columns."""
+        return tuple(term_label(term) for term in self.design.formula.terms)
+
+    @property
+    def predictors(self) -> tuple[str, ...]:
+        """The data's columns that the terms are made from."""
+        return tuple(columns_of(self.design.formula.predictors))
+
+    @property
+    def factors(self) -> tuple[str, ...]:
+        """The `predictors` that enter only as categories."""
+        return tuple(name for name in self.predictors if name not in self.design.numeric)
+
+    @property
+    def data(self) -> pd.DataFrame:
+        """The columns and rows that the fit used, before any transform."""
+        design = self.design
+        return design.frame.to_table({*design.numeric, design.formula.response.column})
+
+    @property
+    def X(self) -> Table:
+        """The design matrix."""
+        return Table(self.design.X, self._rows, self.design.names, copy=True)
+
+    @property
+    def y(self) -> pd.Series:
+        """The response Y, after any transform."""
+        return self._by_row(self.design.y, self.response)
+
+    @property
+    def n(self) -> int:
+        """The number of rows used."""
+        return self.solution.n
+
+    @property
+    def n_missing(self) -> int:
+        """The number of rows left out because of a missing value."""
+        return self.design.frame.n_missing
+
+    @property
+    def p(self) -> int:
+        """The number of coefficients estimated, p = k + 1: the rank of X."""
+        return self.solution.p
+
+    @property
+    def df_resid(self) -> int:
+        """The residual degrees of freedom, n − p."""
+        return self.solution.df_resid
+
+    # Estimates (lectures 3 to 5)
+
     def summary(self) -> Summary:
-        """Show all that R's summary does: residuals, coefficients with t tests, σ̂, R² and F.
+        """Show all that R's summary does: residuals, coefficients with t tests, σ̂, R² and F."""
+        overall = self.f_test() if self._variation.regression.df else None
+        return summarise(
+            self.design, self.aliases, self.solution, self._coefficients, self._variation, overall
+        )
 
-        >>> fit.summary()
-        Call:
-        lm("taste ~ H2S + Lactic")
-        <BLANKLINE>
-                        Min      1Q  Median     3Q     Max
-        Residuals:  -17.343  -6.530  -1.164  4.844  25.618
-        <BLANKLINE>
-        Coefficients:  Estimate  Std. Error  t value  Pr(>|t|)
-        Intercept       -27.592       8.982   -3.072  0.004813  **
-        H2S               3.946       1.136    3.475  0.001743  **
-        Lactic           19.887       7.959    2.499   0.01885  *
-        ---
-        Signif. codes:  0 '***' 0.001 '**' 0.01 '*' 0.05 '.' 0.1 ' ' 1
-        <BLANKLINE>
-        Residual standard error: 9.942 on 27 degrees of freedom
-        Multiple R-squared: 0.6517,  Adjusted R-squared: 0.6259
-        F-statistic: 25.26 on 2 and 27 DF,  p-value: 6.551e-07
+    @property
+    def coef(self) -> pd.Series:
+        """β̂ = (XᵀX)⁻¹XᵀY."""
+        return self.aliases.by_column(self.solution.coef, "coef")
+
+    @property
+    def se(self) -> pd.Series:
+        """The standard errors σ̂√cⱼⱼ, where cⱼⱼ is on the diagonal of (XᵀX)⁻¹."""
+        return self.aliases.by_column(self.covariance.se, "se")
+
+    @property
+    def cov(self) -> Table:
+        """The estimated covariance matrix of β̂: σ̂²(XᵀX)⁻¹."""
+        widen, names = self.aliases.widen, self.design.names
+        return Table(widen(widen(self.covariance.matrix).T), names, names)
+
+    @property
+    def fitted(self) -> pd.Series:
+        """Ŷ = Xβ̂."""
+        return self._by_row(self._observed.fitted, "fitted")
+
+    @property
+    def residuals(self) -> pd.Series:
+        """e = Y − Ŷ."""
+        return self._by_row(self._observed.residuals, "residuals")
+
+    def hat_matrix(self) -> Table:
+        """Form P = X(XᵀX)⁻¹Xᵀ = QQᵀ, which is n×n. For its diagonal alone, see `influence`."""
+        return Table(diagnostics.hat_matrix(self.solution), self._rows, self._rows, copy=False)
+
+    @property
+    def sigma2(self) -> float:
+        """The unbiased estimate of the error variance, σ̂² = SSE/(n − p)."""
+        return self.solution.sigma2
+
+    @property
+    def sigma(self) -> float:
+        """The residual standard error, σ̂ = √σ̂²."""
+        return self.sigma2**0.5
+
+    @property
+    def sigma2_mle(self) -> float:
+        """The maximum likelihood estimate of the error variance, σ̃² = SSE/n."""
+        return self.solution.sigma2_mle
+
+    # Tests and intervals (lectures 6 and 7)
+
+    @property
+    def t_values(self) -> pd.Series:
+        """β̂ⱼ / se(β̂ⱼ), which tests βⱼ = 0 given all the other columns."""
+        return self.aliases.by_column(self._coefficients.t, "t")
+
+    @property
+    def p_values(self) -> pd.Series:
+        """The two-sided p-values of `t_values`, on n − p degrees of freedom."""
+        return self.aliases.by_column(self._coefficients.p_value, "p_value")
+
+    def confint(self, level: float = 0.95) -> Table:
+        """Give each coefficient's confidence interval, β̂ⱼ ± t × se(β̂ⱼ).
+
+        >>> fit.confint()
+                     lower   upper
+        Intercept  -46.021  -9.163
+        H2S          1.616   6.277
+        Lactic       3.557  36.218
         """
-        return summarise(self)
+        ends = t_interval(self.solution.coef, self.covariance.se, self.covariance.df, level)
+        return Table(self.aliases.widen(np.transpose(ends)), self.design.names, ["lower", "upper"])
 
-    def __setattr__(self, name: str, value: object) -> None:
-        raise AttributeError(f"A Fit never changes, so {name} cannot be set. Fit a new model.")
+    def t_test(self, hypothesis: str, alternative: str = "two-sided") -> HypothesisTest:
+        """Test one linear equation λᵀβ = c by t = (λᵀβ̂ − c) / (σ̂√(λᵀ(XᵀX)⁻¹λ)).
+
+        `alternative` is "two-sided", or "less" or "greater" for the left side against the right.
+
+        >>> round(fit.t_test("H2S = Lactic").statistic, 3)
+        -1.825
+        """
+        null = self.aliases.estimable(read_hypothesis(hypothesis, self.design))
+        return inference.t_test(self.formula, self.solution, self.covariance, null, alternative)
+
+    def f_test(self, hypothesis: str | None = None) -> HypothesisTest:
+        """Test q linear equations Lβ = c at once by F = (rise in SSE / q) / σ̂².
+
+        With no hypothesis, this is the overall test that no predictor matters. The name of a
+        factor stands for all its coefficients.
+
+        >>> fit.f_test("H2S = 4, Lactic = 20").df
+        (2, 27)
+        """
+        if hypothesis is None:
+            return inference.overall_f_test(self.design.formula, self._variation, self.covariance)
+        null = self.aliases.estimable(read_hypothesis(hypothesis, self.design))
+        return inference.f_test(self.formula, self.solution, self.covariance, null)
+
+    def confidence_region(
+        self, terms: str | Sequence[str] | None = None, level: float = 0.95
+    ) -> ConfidenceRegion:
+        """Give the joint region {b : (b − β̂)ᵀXᵀX(b − β̂) ≤ p σ̂² F}, or that of some terms alone.
+
+        It holds exactly the values that `f_test` would not reject.
+
+        >>> fit.confidence_region().contains([-27, 4, 20])
+        True
+        """
+        chosen = self.aliases.estimable(terms_at_zero(terms, self.design))
+        return inference.confidence_region(self.solution, self.covariance, chosen, level)
+
+    # Variation, and choosing a model (lectures 7 and 10)
+
+    @property
+    def centred(self) -> bool:
+        """Whether X spans the constant. If not, SSR, SST, R² and F are about zero instead of Ȳ."""
+        return self._variation.centred
+
+    @property
+    def sse(self) -> float:
+        """The residual sum of squares, SSE = Σ(Yᵢ − Ŷᵢ)²."""
+        return self.solution.sse
+
+    @property
+    def ssr(self) -> float:
+        """The regression sum of squares, SSR = Σ(Ŷᵢ − Ȳ)²."""
+        return float(self._variation.regression.ss)
+
+    @property
+    def sst(self) -> float:
+        """The total sum of squares, SST = Σ(Yᵢ − Ȳ)² = SSR + SSE."""
+        return float(self._variation.sst)
+
+    @property
+    def r2(self) -> float:
+        """The share of the sample's variation that the fit accounts for, R² = SSR/SST."""
+        return float(self._variation.r2)
+
+    @property
+    def r2_adj(self) -> float:
+        """Adjusted R², 1 − [SSE/(n − p)] / [SST/(n − 1)]."""
+        return float(self._variation.r2_adj(self.df_resid))
+
+    @property
+    def loglik(self) -> float:
+        """The maximised log-likelihood, −(n/2)(log(2πσ̃²) + 1)."""
+        return float(log_likelihood(self.sse, self.n))
+
+    @property
+    def aic(self) -> float:
+        """AIC = −2 log L + 2(p + 1). As in R, σ counts as a parameter."""
+        return float(selection.aic(self.sse, self.n, self.p))
+
+    @property
+    def bic(self) -> float:
+        """BIC = −2 log L + (p + 1) log n. As in R, σ counts as a parameter."""
+        return float(selection.bic(self.sse, self.n, self.p))
+
+    @property
+    def press(self) -> float:
+        """The leave-one-out sum of squares, PRESS = Σ(eᵢ/(1 − pᵢᵢ))²."""
+        return press(self.solution.residuals, self.solution.leverage)
+
+    def anova(self, kind: str = "sequential") -> Table:
+        """Test each term by the fall in SSE that it brings: F = (SS/df) / σ̂².
+
+        "sequential" adds each term to those before it, as R's anova does, so order matters.
+        "partial" adds it to all the others except the interactions that contain it (type II).
+
+        >>> fit.anova()
+                   df       ss       ms       f   p_value
+        H2S         1  4376.75  4376.75  44.276 3.851e-07
+        Lactic      1   617.18   617.18   6.244   0.01885
+        Residuals  27  2668.97    98.85     NaN       NaN
+        """
+        if isinstance(kind, Fit):
+            raise MlrError("To test one model against another, use mlr.compare(small, big).")
+        return inference.anova(self.design, self.aliases, self.solution, self.covariance, kind)
+
+    # Prediction (lecture 8)
+
+    def predict(self, new: Any) -> pd.Series:
+        """Give Ŷ₀ = x₀ᵀβ̂ for each row of a DataFrame or dict, or NaN if it lacks a predictor.
+
+        Results are on the scale of the response as the formula writes it: for log(y), of logs.
+
+        >>> fit.predict({"H2S": [3, 6], "Lactic": [2, 1.5]}).round(2).tolist()
+        [24.02, 25.92]
+        """
+        return prediction.predict(new, self.design, self.aliases, self.solution)
+
+    def mean_interval(self, new: Any, level: float = 0.95) -> Table:
+        """Give the confidence interval for the mean response: Ŷ₀ ± t σ̂√h₀.
+
+        `leverage` is h₀ = x₀ᵀ(XᵀX)⁻¹x₀. `extrapolation` is True where that exceeds every leverage
+        in the data, or a numeric predictor is outside its range.
+
+        >>> fit.mean_interval({"H2S": 3, "Lactic": 2})
+             fit  lower  upper  leverage  extrapolation
+        0  24.02  9.039  39.00    0.5394           True
+        """
+        return self._interval(new, level, sigma2=0)
+
+    def prediction_interval(self, new: Any, level: float = 0.95) -> Table:
+        """Give the interval for one new response: Ŷ₀ ± t σ̂√(1 + h₀). See also `mean_interval`."""
+        return self._interval(new, level, self.sigma2)
+
+    # Checking (lectures 9 and 11)
+
+    def influence(self) -> Table:
+        """Give each row's leverage, standardised and studentised residual, and Cook's distance.
+
+        These are pᵢᵢ; rᵢ = eᵢ/(σ̂√(1 − pᵢᵢ)); the same with σ̂ from the other rows; and
+        rᵢ² pᵢᵢ/(p(1 − pᵢᵢ)). The last three are 0/0, so NaN, at a leverage of 1 or a perfect fit.
+        """
+        return Table(diagnostics.influence(self.solution), self._rows)
+
+    def normality(self, seed: int = 0) -> Table:
+        """Test the standardised residuals for normality, with a row a test.
+
+        The Kolmogorov–Smirnov D = max |F̂(r) − Φ(r)| is compared with its simulated law on this
+        design, as the usual table assumes that nothing was estimated. Past 5,000 rows, where the
+        Shapiro–Wilk p-value is unreliable, Jarque–Bera takes its place.
+        """
+        return diagnostics.normality_tests(self.solution, seed)
+
+    def qq(self, level: float = 0.95, seed: int = 0) -> Table:
+        """Give the points of a normal Q-Q plot of the standardised residuals, with an envelope.
+
+        Under normal errors each point lies between `lower` and `upper` with probability `level`.
+        Past 2,000 rows, the points between the two tails are thinned.
+        """
+        return diagnostics.qq(self.solution, level, seed)
+
+    def vif(self) -> pd.Series:
+        """Give each column's VIF = 1/(1 − Rⱼ²), with Rⱼ² from regressing it on the rest.
+
+        >>> fit.vif().round(2).to_dict()
+        {'H2S': 1.71, 'Lactic': 1.71}
+        """
+        return diagnostics.vif(self.design, self.aliases, self.solution)
+
+    def standardized_coef(self) -> pd.Series:
+        """Give each slope in standard deviations of Y per standard deviation of Xⱼ: β̂ⱼ sⱼ/s_Y."""
+        values = self.aliases.by_column(standardized_coef(self._observed), "standardized_coef")
+        return values.iloc[int(self.design.formula.intercept) :]
+
+    def added_variable(self, column: str) -> Table:
+        """Give the residuals of a column (`x`) and of Y (`y`), each regressed on the other columns.
+
+        The line through them has slope β̂ⱼ, and the residuals of the whole fit.
+        """
+        x, y = added_variable(self.solution, self.aliases.place(column))
+        return Table({"x": x, "y": y}, self._rows)
+
+    def _interval(self, new: Any, level: float, sigma2: float) -> Table:
+        fitted = self.design, self.aliases, self._observed, self.covariance
+        return prediction.interval(new, *fitted, level, sigma2)
+
+    @cached_property
+    def _observed(self) -> LeastSquares:
+        """The solution, applied to the rows as they were observed."""
+        if self.solution.y is self.design.y:
+            return self.solution
+        return replace(self.solution, X=self.design.X[:, self.aliases.kept], y=self.design.y)
+
+    @cached_property
+    def _variation(self) -> Variation:
+        return split_variation(self._observed)
+
+    @cached_property
+    def _coefficients(self) -> Coefficients:
+        return coefficients(self.solution.coef, self.covariance)
+
+    @property
+    def _rows(self) -> pd.Index:
+        return self.design.frame.index.copy()
+
+    def _by_row(self, values: Array, name: str) -> pd.Series:
+        return pd.Series(values, self._rows, name=name, copy=True)
 
     def _lines(self) -> list[str]:
-        coefficients = (f"{name} = {display.number(value)}" for name, value in self.coef.items())
-        missing = f" ({self.n_missing} left out for missing values)" if self.n_missing else ""
-        return [
-            f"Fit of {self.formula} to {self.n} rows{missing}",
-            f"Coefficients: {listing(coefficients)}",
-        ]
+        heading = "Fit of {} to {} rows"
+        if self.n_missing:
+            heading = "Fit of {} to {} rows ({} left out for missing values)"
+        values = (f"{name} = {number(value)}" for name, value in self.coef.items())
+        heading = heading.format(self.formula, self.n, self.n_missing)
+        return [heading, f"Coefficients: {listing(values)}"]
 
 
 def require_fit(fit: object) -> None:

@@ -6,11 +6,12 @@ from typing import Any
 import numpy as np
 
 from mlrlearn.errors import MlrError, MlrWarning, unknown
-from mlrlearn.formula.design import Design, build_design, missing_note
+from mlrlearn.formula.design import Design, build_design
 from mlrlearn.model.aliasing import Aliases, find_aliases
 from mlrlearn.model.fit import Fit
 from mlrlearn.numerics.factorisation import ScaleError
-from mlrlearn.theory.least_squares import LeastSquares, RankError, check_shape, solve
+from mlrlearn.numerics.solver import RankError, check_shape
+from mlrlearn.theory.least_squares import LeastSquares
 
 _NEARLY_DEPENDENT = 1e7  # where R stops estimating a column
 
@@ -28,16 +29,14 @@ def lm(formula: str, data: Any, *, aliased: str = "raise") -> Fit:
     Name: coef, dtype: float64
     """
     if aliased not in ("raise", "drop"):
-        raise unknown(
-            'There is no way to treat aliased columns called "{name}".', aliased, ["raise", "drop"]
-        )
-    return fit_design(build_design(formula, data), data, drop=aliased == "drop")
+        raise unknown('aliased="{name}" is not an option of lm.', aliased, ["raise", "drop"])
+    return fit_design(build_design(formula, data), drop=aliased == "drop")
 
 
-def fit_design(design: Design, data: Any, drop: bool) -> Fit:
-    """Fit a design that was built from `data`, and put any refusal in terms of its names."""
+def fit_design(design: Design, drop: bool) -> Fit:
+    """Fit a design, and put any refusal in terms of its names."""
     try:
-        solution, aliases = _solve(design, data, drop)
+        solution, aliases = _solve(design, drop)
     except ScaleError as error:
         name = [*design.names, design.formula.response.label][error.column]
         raise ScaleError(f'"{name}"', error.size, error.column) from None
@@ -49,36 +48,36 @@ def fit_design(design: Design, data: Any, drop: bool) -> Fit:
             "error, so standard errors, tests and intervals mean nothing. Was the response "
             "computed from the predictors?"
         )
-    fit = Fit(design, solution, aliases)
     if solution.qr.condition > _NEARLY_DEPENDENT:
-        name = design.names[fit.kept[np.argmax(solution.qr.magnification > _NEARLY_DEPENDENT)]]
+        name = aliases.kept_names[np.argmax(solution.qr.magnification > _NEARLY_DEPENDENT)]
         _warn(
             f'To about seven digits, "{name}" is a combination of the columns before it, so their '
             "coefficients hang on the data's last digits. If it was computed from them and "
             "rounded, remove it. If it is a power or a product, use poly() or center()."
         )
-    return fit
+    return Fit(design, aliases, solution, solution.covariance)
 
 
 def _warn(message: str) -> None:
     warnings.warn(message, MlrWarning, stacklevel=4)  # points at the user's own call
 
 
-def _solve(design: Design, data: Any, drop: bool) -> tuple[LeastSquares, Aliases | None]:
+def _solve(design: Design, drop: bool) -> tuple[LeastSquares, Aliases]:
     def check_rows(p: int) -> None:
         try:
             check_shape(len(design.y), p)
         except MlrError as error:
-            raise MlrError(f"{error}{missing_note(data, design.frame)}") from None
+            raise MlrError(design.frame.with_losses(str(error))) from None
 
     if not (drop and design.names):
         check_rows(len(design.names))
     try:
-        solution, aliases = solve(design.X, design.y), None
+        solution = LeastSquares.solve(design.X, design.y)
+        aliases = Aliases(design.names, list(range(solution.p)))
     except RankError as error:
         aliases = find_aliases(design.X, design.names, error.dependent)
         if not drop:
             raise aliases.refusal() from None
-        solution = solve(aliases.relations.X, design.y)
+        solution = LeastSquares.solve(design.X[:, aliases.kept], design.y)
     check_rows(solution.p)
     return solution, aliases

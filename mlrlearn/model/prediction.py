@@ -1,88 +1,74 @@
 """Predictions of a fit at new points (lecture 8)."""
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from mlrlearn.formula.columns import as_numbers
-from mlrlearn.formula.frame import Frame, as_table
+from mlrlearn.formula.design import Design
+from mlrlearn.formula.frame import Frame, as_table, complete_rows
+from mlrlearn.formula.variables import columns_of
+from mlrlearn.model.aliasing import Aliases
 from mlrlearn.model.display import Table
-from mlrlearn.model.estimates import Estimates
 from mlrlearn.numerics.arrays import Array
+from mlrlearn.theory.covariance import Covariance
 from mlrlearn.theory.inference import t_interval
-from mlrlearn.theory.prediction import beyond_the_data, mean_se, prediction_se
+from mlrlearn.theory.least_squares import LeastSquares
+from mlrlearn.theory.prediction import beyond_the_data, prediction_se
+
+_NOT_GIVEN = 'The new data have no column "{name}", which the model needs.'
 
 
-class Prediction(Estimates):
-    """What the fit says about new rows, given as a DataFrame or a dict and matched by name.
+def predict(new: Any, design: Design, aliases: Aliases, fit: LeastSquares) -> pd.Series:
+    """Give Ŷ₀ = x₀ᵀβ̂."""
+    index, frame, X = _new_rows(new, design, aliases)
+    return pd.Series(_spread(fit.predict(X), frame), index, name="fit")
 
-    Results are on the scale of the response as the formula writes it: for log(y), the log scale.
-    A row with a missing predictor gets NaN.
-    """
 
-    def predict(self, new: Any) -> pd.Series:
-        """Give Ŷ₀ = x₀ᵀβ̂ for each new row.
+def interval(
+    new: Any,
+    design: Design,
+    aliases: Aliases,
+    fit: LeastSquares,
+    covariance: Covariance,
+    level: float,
+    sigma2: float,
+) -> Table:
+    """Give the interval for a response whose own error has variance `sigma2`: 0 for the mean."""
+    index, frame, X = _new_rows(new, design, aliases)
+    centre, h0 = fit.predict(X), fit.leverage_at(X)
+    mean_se = np.sqrt(covariance.scale * h0) if covariance.root is None else covariance.se_at(X)
+    lower, upper = t_interval(centre, prediction_se(sigma2, mean_se), covariance.df, level)
+    outside = beyond_the_data(h0, fit.leverage) | _out_of_range(frame, design)
+    numbers = {"fit": centre, "lower": lower, "upper": upper, "leverage": h0}
+    columns = {name: _spread(values, frame) for name, values in numbers.items()}
+    columns["extrapolation"] = _spread(outside, frame) == 1
+    return Table(columns, index, copy=False)
 
-        >>> fit.predict({"H2S": [3, 6], "Lactic": [2, 1.5]}).round(2).tolist()
-        [24.02, 25.92]
-        """
-        index, frame, rows = self._new_rows(new)
-        return pd.Series(_spread(self.solution.predict(rows), frame), index, name="fit")
 
-    def mean_interval(self, new: Any, level: float = 0.95) -> Table:
-        """Give the confidence interval for the mean response: Ŷ₀ ± t σ̂√h₀.
+def _new_rows(new: Any, design: Design, aliases: Aliases) -> tuple[pd.Index, Frame, Array]:
+    """Give the labels of all new rows, those that are complete, and x₀ᵀ for each of these."""
+    table = as_table(new, "new")
+    frame = complete_rows(table, columns_of(design.formula.predictors), _NOT_GIVEN)
+    X = np.empty((0, len(design.names))) if frame.index.empty else design.encode(frame)[0]
+    X = aliases.estimable_rows(X, frame.index, "The mean at new row {row} is not estimable.")
+    return table.index.copy(), frame, X
 
-        `leverage` is h₀ = x₀ᵀ(XᵀX)⁻¹x₀. `extrapolation` is True where that exceeds every leverage
-        in the data, or a numeric predictor is outside its range.
 
-        >>> fit.mean_interval({"H2S": 3, "Lactic": 2})
-             fit  lower  upper  leverage  extrapolation
-        0  24.02  9.039  39.00    0.5394           True
-        """
-        return self._interval(new, level, mean_se)
-
-    def prediction_interval(self, new: Any, level: float = 0.95) -> Table:
-        """Give the interval for one new response: Ŷ₀ ± t σ̂√(1 + h₀). See also `mean_interval`.
-
-        >>> fit.prediction_interval({"H2S": 3, "Lactic": 2})
-             fit   lower  upper  leverage  extrapolation
-        0  24.02  -1.289  49.33    0.5394           True
-        """
-        return self._interval(new, level, prediction_se)
-
-    def _interval(self, new: Any, level: float, se: Callable[[float, Array], Array]) -> Table:
-        index, frame, rows = self._new_rows(new)
-        centre, h0 = self.solution.predict(rows), self.solution.leverage_at(rows)
-        lower, upper = t_interval(centre, se(self.sigma2, h0), self.df_resid, level)
-        outside = beyond_the_data(h0, self.solution.leverage) | self._out_of_range(frame)
-        numbers = {"fit": centre, "lower": lower, "upper": upper, "leverage": h0}
-        columns = {name: _spread(values, frame) for name, values in numbers.items()}
-        return Table(columns | {"extrapolation": _spread(outside, frame) == 1}, index=index)
-
-    def _new_rows(self, new: Any) -> tuple[pd.Index, Frame, Array]:
-        table = as_table(new, "The new data")
-        frame = self.design.new_frame(table)
-        if frame.index.empty:
-            return table.index.copy(), frame, np.empty((0, self.p))
-        rows, _ = self.design.encode(frame)
-        if self.aliases:
-            self.aliases.require_estimable(rows, frame.index, "The mean at new row")
-            rows = rows[:, self.kept]
-        return table.index.copy(), frame, rows
-
-    def _out_of_range(self, frame: Frame) -> Array:
-        own, outside = self.design.frame, np.zeros(len(frame.index), bool)
-        for name in self.design.numeric:
-            seen = as_numbers(name, own.columns[name], own.index)
-            values = as_numbers(name, frame.columns[name], frame.index)
-            outside |= (values < seen.min()) | (values > seen.max())
-        return outside
+def _out_of_range(frame: Frame, design: Design) -> Array:
+    own, outside = design.frame, np.zeros(len(frame.index), bool)
+    for name in design.numeric:
+        seen = as_numbers(name, own.columns[name], own.index)
+        values = as_numbers(name, frame.columns[name], frame.index)
+        outside |= (values < seen.min()) | (values > seen.max())
+    return outside
 
 
 def _spread(values: Array, frame: Frame) -> Array:
     """Put each result back in its own row, with NaN in the incomplete rows."""
-    spread = np.full(len(frame.complete), np.nan)
-    spread[frame.complete] = values
+    if not frame.n_missing:
+        return values
+    spread = np.full(len(frame.used), np.nan)
+    spread[frame.used] = values
     return spread

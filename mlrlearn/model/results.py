@@ -10,22 +10,10 @@ import pandas as pd
 from mlrlearn.errors import MlrError, listing
 from mlrlearn.formula.names import find
 from mlrlearn.model import display
+from mlrlearn.model.display import InWords
 from mlrlearn.numerics.arrays import Array, finite_array
 from mlrlearn.theory.inference import hypothesis_ss
 from mlrlearn.theory.normal import ellipse
-
-
-class InWords:
-    """Shows the same lines as text and in Jupyter."""
-
-    def _lines(self) -> list[str]:
-        raise NotImplementedError
-
-    def __repr__(self) -> str:
-        return "\n".join(self._lines())
-
-    def _repr_html_(self) -> str:
-        return display.html_block(display.html_lines(self._lines()))
 
 
 @dataclass(frozen=True, repr=False)
@@ -47,16 +35,13 @@ class HypothesisTest(InWords):
     p_value: float
 
     def _lines(self) -> list[str]:
-        name, df = (
-            ("t", self.df) if isinstance(self.df, int) else ("F", "{} and {}".format(*self.df))
-        )
-        return [
-            self.title,
-            f"H₀: {self.null}",
-            f"H₁: {self.alternative}",
-            f"{name} = {display.number(self.statistic)} on {df} degrees of freedom, "
-            f"p-value = {display.p_value(self.p_value)}".replace("= <", "< "),
-        ]
+        value = display.number(self.statistic)
+        p = "< 1e-300" if self.p_value < 1e-300 else f"= {display.number(self.p_value)}"
+        if isinstance(self.df, int):
+            result = f"t = {value} on {self.df} degrees of freedom, p-value {p}"
+        else:
+            result = f"F = {value} on {self.df[0]} and {self.df[1]} degrees of freedom, p-value {p}"
+        return [self.title, f"H₀: {self.null}", f"H₁: {self.alternative}", result]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -103,12 +88,12 @@ class ConfidenceRegion(InWords):
         return display.Table(edge, columns=self.terms)
 
     def _lines(self) -> list[str]:
-        shape = {1: "an interval", 2: "an ellipse"}.get(len(self.terms), "an ellipsoid")
+        heading = {
+            1: "{:.10g}% joint confidence region: an interval",
+            2: "{:.10g}% joint confidence region: an ellipse",
+        }.get(len(self.terms), "{:.10g}% joint confidence region: an ellipsoid")
         centre = (f"{name} = {display.number(value)}" for name, value in self.center.items())
-        return [
-            f"{100 * self.level:.10g}% joint confidence region: {shape}",
-            f"centred at {listing(centre)}",
-        ]
+        return [heading.format(100 * self.level), f"centred at {listing(centre)}"]
 
 
 def in_order(beta: Any, names: tuple[str, ...]) -> Array:
@@ -116,8 +101,8 @@ def in_order(beta: Any, names: tuple[str, ...]) -> Array:
     if isinstance(beta, Mapping | pd.Series | pd.DataFrame):
         keys = list(beta.keys())
         labels = [str(key) for key in keys]
-        values = [beta[keys[find(name, labels, "value given for")]] for name in names]
-        beta = finite_array(values, "beta").T
+        places = [find(name, labels, 'No value is given for "{name}".') for name in names]
+        beta = finite_array([beta[keys[i]] for i in places], "beta").T
     points = np.atleast_1d(finite_array(beta, "beta"))
     if points.ndim > 2 or points.shape[-1] != len(names):
         raise MlrError(f"beta needs {len(names)} values, one for each of: {listing(names)}.")

@@ -8,11 +8,10 @@ import numpy as np
 import pandas as pd
 
 from mlrlearn.errors import MlrError
-from mlrlearn.formula.names import find
 from mlrlearn.model import display
-from mlrlearn.model.display import Table
+from mlrlearn.model.display import InWords, Table
 from mlrlearn.model.fit import Fit, require_fit
-from mlrlearn.model.results import InWords, in_order
+from mlrlearn.model.results import in_order
 from mlrlearn.numerics.arrays import Array, divide
 from mlrlearn.theory.inference import f_statistic, t_interval, t_p_value
 from mlrlearn.theory.least_squares import sigma2_mle, sigma2_unbiased
@@ -89,7 +88,7 @@ class Simulation(InWords):
         >>> list(mlr.simulate(fit, draws=100).confint("H2S"))
         ['lower', 'upper', 'covers']
         """
-        j = find(str(term), list(self.beta.index), "coefficient")
+        j = self.fit.aliases.place(term)
         lower, upper = t_interval(self._coef[:, j], self._se[:, j], self.fit.df_resid, level)
         covers = (lower <= self.beta.iloc[j]) & (self.beta.iloc[j] <= upper)
         return Table({"lower": lower, "upper": upper, "covers": covers})
@@ -132,30 +131,30 @@ def simulate(
     (100, 90)
     """
     require_fit(fit)
+    if fit.covariance.root is not None:
+        raise MlrError("simulate refits with the usual standard errors, and this fit has others.")
     truth = _true_beta(fit, beta)
     if sigma is None and fit.solution.is_perfect:
         raise MlrError("The fit is perfect, so it has no σ to simulate with. Give one: sigma=1.")
     sigma = fit.sigma if sigma is None else sigma
     if not isinstance(sigma, Real) or not 0 < float(sigma) < np.inf:
-        raise MlrError(
-            f"sigma={sigma!r} must be a positive number: the errors' standard deviation."
-        )
+        raise MlrError(f"sigma={sigma!r} must be a positive number: it is a standard deviation.")
     X = fit.solution.X
     mean = fit.solution.fitted if beta is None else X @ truth.to_numpy()
     results = [
-        (batch.coef.T, batch.se.T, batch.sse, split_variation(batch).ssr)
+        (batch.coef.T, batch.se.T, batch.sse, split_variation(batch).regression.ss)
         for batch in refits(X, mean, float(sigma), errors, draws, seed)
     ]
     return Simulation(fit, truth, float(sigma), *map(np.concatenate, zip(*results, strict=True)))
 
 
 def _true_beta(fit: Fit, beta: Any) -> pd.Series:
-    names = tuple(fit.design.names[j] for j in fit.kept)
+    names = fit.aliases.kept_names
     if beta is None or hasattr(beta, "keys"):
         changes = {} if beta is None else dict(beta)
         beta = fit.solution.coef.tolist()
         for name, value in changes.items():
-            beta[find(str(name), names, "coefficient")] = value
+            beta[fit.aliases.place(name)] = value
     values = in_order(beta, names)
     if values.ndim != 1:
         raise MlrError(f"beta must be one list of {len(names)} values, not a table.")

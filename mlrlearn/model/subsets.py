@@ -4,13 +4,17 @@ from typing import Any
 
 import numpy as np
 
+from mlrlearn.errors import MlrError
 from mlrlearn.formula.design import build_design
 from mlrlearn.model.display import Table
 from mlrlearn.model.lm import fit_design
 from mlrlearn.numerics.arrays import sum_of_squares
+from mlrlearn.numerics.subset_sweep import subset_sse
 from mlrlearn.theory import selection
 from mlrlearn.theory.diagnostics import centred_ss
 from mlrlearn.theory.variation import adjusted_r_squared, r_squared
+
+MAX_TERMS = 20
 
 
 def all_subsets(formula: str, data: Any) -> Table:
@@ -26,16 +30,20 @@ def all_subsets(formula: str, data: Any) -> Table:
     3  H2S + Lactic  3  2668.97  0.6517  0.6259  227.78  233.39   3.000
     """
     design = build_design(formula, data)
-    selection.check_terms(len(design.formula.terms))
-    full = fit_design(design, data, drop=False)
+    if not 1 <= (k := len(design.formula.terms)) <= MAX_TERMS:
+        raise MlrError(
+            f"all_subsets takes from 1 to {MAX_TERMS} terms, and this formula has {k}. "
+            "Each further term doubles the number of models, so name the plausible ones."
+        )
+    full = fit_design(design, drop=False)
     n, y, intercept = full.n, design.y, design.formula.intercept
 
     X, spans = design.encode(design.frame, each_alone=True)
     terms, always = list(spans.values()), range(intercept)
-    sse, p = selection.subset_sse(X, y - y[0] * intercept, terms, always)
+    sse, p = subset_sse(X, y - y[0] * intercept, terms, always)
     centred = np.full(len(p), True)
     if not intercept:  # a subset is centred if it fits the constant perfectly
-        centred = selection.subset_sse(X, np.ones(n), terms, always)[0] < 1e-24 * n
+        centred = subset_sse(X, np.ones(n), terms, always)[0] < 1e-24 * n
 
     labels = [""]
     for term in full.terms:

@@ -4,20 +4,46 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from mlrlearn.formula.design import Design
 from mlrlearn.model import display
+from mlrlearn.model.aliasing import Aliases
 from mlrlearn.model.display import number, p_value
-from mlrlearn.model.inference import Inference
-from mlrlearn.numerics.arrays import divide
-from mlrlearn.theory.inference import t_p_value
+from mlrlearn.model.results import HypothesisTest
+from mlrlearn.theory.inference import Coefficients
+from mlrlearn.theory.least_squares import LeastSquares
+from mlrlearn.theory.variation import Variation
 
 _STARS = [(0.001, "***"), (0.01, "**"), (0.05, "*"), (0.1, ".")]
 _CODES = "Signif. codes:  0 '***' 0.001 '**' 0.01 '*' 0.05 '.' 0.1 ' ' 1"
+_CENTRED = """Multiple R-squared: {},  Adjusted R-squared: {}
+F-statistic: {} on {} and {} DF,  p-value: {}"""
+_UNCENTRED = """Multiple R-squared (uncentred): {},  Adjusted R-squared (uncentred): {}
+F-statistic (uncentred): {} on {} and {} DF,  p-value: {}"""
 _NOISE = 1e-10  # a value this small beside its own scale is shown as 0
 
 
 @dataclass(frozen=True, repr=False)
 class Summary:
-    """Text from `str()`, and tables in Jupyter."""
+    """Text from `str()`, and tables in Jupyter.
+
+    >>> fit.summary()
+    Call:
+    lm("taste ~ H2S + Lactic")
+    <BLANKLINE>
+                    Min      1Q  Median     3Q     Max
+    Residuals:  -17.343  -6.530  -1.164  4.844  25.618
+    <BLANKLINE>
+    Coefficients:  Estimate  Std. Error  t value  Pr(>|t|)
+    Intercept       -27.592       8.982   -3.072  0.004813  **
+    H2S               3.946       1.136    3.475  0.001743  **
+    Lactic           19.887       7.959    2.499   0.01885  *
+    ---
+    Signif. codes:  0 '***' 0.001 '**' 0.01 '*' 0.05 '.' 0.1 ' ' 1
+    <BLANKLINE>
+    Residual standard error: 9.942 on 27 degrees of freedom
+    Multiple R-squared: 0.6517,  Adjusted R-squared: 0.6259
+    F-statistic: 25.26 on 2 and 27 DF,  p-value: 6.551e-07
+    """
 
     call: str
     residuals: list[list[str]]
@@ -42,57 +68,55 @@ class Summary:
         )
 
 
-def summarise(fit: Inference) -> Summary:
-    """Gather the parts of the summary."""
-    quartiles = np.quantile(fit.solution.residuals, [0, 0.25, 0.5, 0.75, 1])
-    quartiles[(np.abs(quartiles) < _NOISE * fit.sigma) | fit.solution.is_perfect] = 0
-    residuals = [
-        ["", "Min", "1Q", "Median", "3Q", "Max"],
-        ["Residuals:", *_aligned(quartiles.tolist())],
-    ]
-    return Summary(f'lm("{fit.formula}")', residuals, _coefficients(fit), _notes(fit))
+def summarise(
+    design: Design,
+    aliases: Aliases,
+    fit: LeastSquares,
+    coefficients: Coefficients,
+    variation: Variation,
+    overall: HypothesisTest | None,
+) -> Summary:
+    """Write out the parts of the summary."""
+    sigma, df, missing = fit.sigma2**0.5, fit.df_resid, design.frame.n_missing
+    quartiles = np.quantile(fit.residuals, [0, 0.25, 0.5, 0.75, 1])
+    quartiles[(np.abs(quartiles) < _NOISE * sigma) | fit.is_perfect] = 0
+    heading = ["", "Min", "1Q", "Median", "3Q", "Max"]
+    residuals = [heading, ["Residuals:", *_aligned(quartiles.tolist())]]
+
+    notes = [f"Residual standard error: {number(sigma)} on {df} degrees of freedom"]
+    if missing == 1:
+        notes.append("  (1 observation deleted due to missingness)")
+    elif missing:
+        notes.append(f"  ({missing} observations deleted due to missingness)")
+    if overall:
+        values = variation.r2, variation.r2_adj(df), overall.statistic
+        slots = *(number(round(float(v), 12)) for v in values), *np.atleast_1d(overall.df)
+        lines = _CENTRED if variation.centred else _UNCENTRED
+        notes += lines.format(*slots, p_value(overall.p_value)).splitlines()
+    notes += [f"Not defined because of singularities: {equation}" for equation in aliases.equations]
+    if fit.is_perfect:
+        notes.append("The fit is perfect: standard errors, t and F are made of rounding error.")
+    return Summary(f'lm("{design.formula.text}")', residuals, _table(coefficients, aliases), notes)
 
 
 def _aligned(values: list[float]) -> list[str]:
     return list(map(display.column_format(values), values))
 
 
-def _coefficients(fit: Inference) -> list[list[str]]:
-    coef, se = fit.solution.coef, fit.solution.se
-    coef = np.where(np.abs(coef) < _NOISE * se, 0, coef)
-    t = divide(coef, se)
-    p_values = t_p_value(t, fit.df_resid).tolist()
+def _table(coefficients: Coefficients, aliases: Aliases) -> list[list[str]]:
+    estimate, se, t, p_values = (column.tolist() for column in coefficients)
+    for j in np.flatnonzero(np.abs(t) < _NOISE):
+        estimate[j] = t[j] = 0
     columns = [
-        _aligned(coef.tolist()),
-        _aligned(se.tolist()),
-        [f"{value:.3f}" if abs(value) < 1e6 else number(value) for value in t.tolist()],
+        _aligned(estimate),
+        _aligned(se),
+        [f"{value:.3f}" if abs(value) < 1e6 else number(value) for value in t],
         [p_value(p) for p in p_values],
         [next((stars for limit, stars in _STARS if p < limit), "").ljust(3) for p in p_values],
     ]
-    rows = dict(zip(fit.kept, zip(*columns, strict=True), strict=True))
-    aliased = ("NA", "NA", "NA", "NA", "")
+    rows = dict(zip(aliases.kept, zip(*columns, strict=True), strict=True))
+    dropped = ("NA", "NA", "NA", "NA", "")
     return [
         ["Coefficients:", "Estimate", "Std. Error", "t value", "Pr(>|t|)", ""],
-        *([name, *rows.get(j, aliased)] for j, name in enumerate(fit.design.names)),
+        *([name, *rows.get(j, dropped)] for j, name in enumerate(aliases.names)),
     ]
-
-
-def _notes(fit: Inference) -> list[str]:
-    notes = [f"Residual standard error: {number(fit.sigma)} on {fit.df_resid} degrees of freedom"]
-    if fit.n_missing:
-        rows = "observation" if fit.n_missing == 1 else "observations"
-        notes.append(f"  ({fit.n_missing} {rows} deleted due to missingness)")
-    if fit.p > fit.centred:
-        test, kind = fit.f_test(), "" if fit.centred else " (uncentred)"
-        r2, adjusted = (number(round(value, 12)) for value in (fit.r2, fit.r2_adj))
-        notes += [
-            f"Multiple R-squared{kind}: {r2},  Adjusted R-squared{kind}: {adjusted}",
-            f"F-statistic{kind}: {number(round(test.statistic, 12))} on {fit.p - fit.centred} and "
-            f"{fit.df_resid} DF,  p-value: {p_value(test.p_value)}",
-        ]
-    if fit.aliases:
-        equations = map(fit.aliases.equation, range(len(fit.aliases.dropped)))
-        notes += [f"Not defined because of singularities: {equation}" for equation in equations]
-    if fit.solution.is_perfect:
-        notes.append("The fit is perfect: standard errors, t and F are made of rounding error.")
-    return notes

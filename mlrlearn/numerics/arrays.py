@@ -1,6 +1,6 @@
 """What every formula shares: array types, blocks of rows, and checks of arguments."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from numbers import Integral, Real
 from typing import Any, TypeAlias
 
@@ -20,6 +20,14 @@ def blocks(n: int, size: int = BLOCK) -> Iterator[slice]:
     return (slice(start, min(start + size, n)) for start in range(0, n, size))
 
 
+def by_blocks(rows: Array, measure: Callable[[Array], Array]) -> Array:
+    """Work out one number for each row, a block at a time."""
+    values = np.empty(len(rows))
+    for block in blocks(len(rows)):
+        values[block] = measure(rows[block])
+    return values
+
+
 def sum_of_squares(values: Array) -> Floats:
     """Sum the squares down each column."""
     return np.einsum("i...,i...->...", values, values)
@@ -35,20 +43,21 @@ def finite_array(values: object, name: str) -> Array:
     """Copy a caller's numbers into an array of floats, or refuse them."""
     try:
         if np.iscomplexobj(values) or np.ma.is_masked(values):  # type: ignore[arg-type]
-            raise TypeError("some are complex or masked")
+            raise TypeError
         array = np.array(values, dtype=float, order="F")
-    except (TypeError, ValueError) as error:
-        raise MlrError(f"{name} must be an array of real numbers: {error}.") from None
+    except (TypeError, ValueError):
+        raise MlrError(f"{name} must be unmasked real numbers, in rows of one length.") from None
     if not np.isfinite(array).all():
         where = np.argwhere(~np.isfinite(np.atleast_1d(array)))[0].tolist()
         raise MlrError(f"{name} has a missing or infinite value at {where}. Remove or mend it.")
     return array
 
 
-def check_labels(first: Any, second: Any, names: str) -> None:
+def check_labels(**pair: Any) -> None:
     """Refuse two pandas objects whose row labels differ, since rows are paired by position."""
+    (one, first), (other, second) = pair.items()
     if hasattr(first, "iloc") and hasattr(second, "iloc") and not first.index.equals(second.index):
-        raise MlrError(f"{names} label their rows differently. Put both in the same order.")
+        raise MlrError(f"{one} and {other} must have the same row labels, in the same order.")
 
 
 def check_level(level: float) -> float:

@@ -56,6 +56,11 @@ class QR:
         return self.R + np.outer(self.R @ self.ones, self.shift)
 
     @cached_property
+    def inverse(self) -> Array:
+        """R⁻¹ for X as it was given."""
+        return self.unshift(self.R_inverse)
+
+    @cached_property
     def noise(self) -> Array:
         """How far rounding may have moved each column, in the arithmetic or in the data."""
         stored = np.sqrt(sum_of_squares(self.R_unshifted))
@@ -128,7 +133,7 @@ def factorise(X: Array, Y: Array) -> tuple[QR, Array, Array]:
 def _check_scale(sizes: list[float]) -> None:
     for j, size in enumerate(sizes):
         if size != 0 and not 1 / LARGEST <= size <= LARGEST:
-            raise ScaleError(f"column {j} of X" if j < len(sizes) - 1 else "y", size, j)
+            raise ScaleError(f"X[:, {j}]" if j < len(sizes) - 1 else "y", size, j)
 
 
 def _leading_ones(X: Array, low: Array, high: Array) -> Array:

@@ -33,7 +33,7 @@ def in_doubt(qr: QR, coef: Array, sse: Array, n: int) -> Array:
     when the columns are nearly dependent, or the residuals are tiny beside the fitted terms.
     """
     growth = qr.condition + np.sqrt(divide(qr.lengths**2 @ coef**2, sse))
-    se_units = np.sqrt(sum_of_squares(qr.unshift(qr.R_inverse).T))
+    se_units = np.sqrt(sum_of_squares(qr.inverse.T))
     smallest = (np.abs(qr.unshift(coef)) / se_units[:, None]).min(axis=0)
     t = np.minimum(divide(smallest, np.sqrt(sse / n)), np.sqrt(n))
     return ~(growth < MAGNIFICATION * t) | (qr.condition > MAGNIFICATION)

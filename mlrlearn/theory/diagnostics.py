@@ -80,6 +80,6 @@ def standardized_coef(fit: LeastSquares) -> Array:
 
 def added_variable(fit: LeastSquares, j: int) -> tuple[Array, Array]:
     """Give what the other columns leave of column j, and of Y. The slope between the two is β̂ⱼ."""
-    direction = fit.qr.unshift(fit.qr.R_inverse)[j]
+    direction = fit.qr.inverse[j]
     x = fit.qr.shifted(fit.X) @ (fit.qr.R_inverse @ direction) / (direction @ direction)
     return x, fit.residuals + fit.coef[j] * x

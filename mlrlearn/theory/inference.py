@@ -3,12 +3,16 @@
 β̂ ~ N(β, σ²(XᵀX)⁻¹) and, independently of it, SSE/σ² ~ χ² on n − p degrees of freedom.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 from scipy import special
 
 from mlrlearn.errors import unknown
 from mlrlearn.numerics.arrays import Array, Floats, check_level, divide, sum_of_squares
-from mlrlearn.theory.least_squares import LeastSquares
+from mlrlearn.theory.covariance import Covariance
+
+ALTERNATIVES = {"two-sided": "≠", "less": "<", "greater": ">"}
 
 
 def t_critical(level: float, df: int) -> float:
@@ -38,10 +42,23 @@ def t_p_value(t: Floats, df: int, alternative: str = "two-sided") -> Floats:
     if alternative == "two-sided":
         return 2 * special.stdtr(df, -np.abs(t))
     if alternative not in ("less", "greater"):
-        raise unknown(
-            'There is no alternative "{name}".', alternative, ["two-sided", "less", "greater"]
-        )
+        raise unknown('"{name}" is not an alternative hypothesis.', alternative, ALTERNATIVES)
     return special.stdtr(df, t if alternative == "less" else -t)
+
+
+class Coefficients(NamedTuple):
+    """The table of estimates, each with its test of βⱼ = 0."""
+
+    estimate: Array
+    se: Array
+    t: Array
+    p_value: Array
+
+
+def coefficients(estimate: Array, covariance: Covariance) -> Coefficients:
+    """Test each coefficient by t = β̂ⱼ / se(β̂ⱼ)."""
+    t = divide(estimate, covariance.se)
+    return Coefficients(estimate, covariance.se, t, t_p_value(t, covariance.df))
 
 
 def f_statistic(ss: Floats, q: Floats, sigma2: Floats) -> Floats:
@@ -72,19 +89,16 @@ def t_interval(estimate: Floats, se: Floats, df: int, level: float) -> tuple[Flo
     return estimate - half_width, estimate + half_width
 
 
-def covariance_root(fit: LeastSquares, L: Array) -> Array:
-    """Find the lower triangular C with CCᵀ = L(XᵀX)⁻¹Lᵀ, so that Var Lβ̂ = σ²CCᵀ."""
-    return np.linalg.qr(fit.qr.coordinates(L).T).R.T
-
-
 def hypothesis_ss(root: Array, gap: Array) -> Floats:
-    """Give the rise in SSE that H₀: Lβ = c would force: dᵀ[L(XᵀX)⁻¹Lᵀ]⁻¹d, where d = Lβ̂ − c.
+    """Give dᵀV⁻¹d, where d = Lβ̂ − c is the `gap` (or many, as columns) and V = root rootᵀ.
 
-    `root` comes from `covariance_root`, and `gap` is d, or many such as columns.
+    With V = L(XᵀX)⁻¹Lᵀ, this is the rise in SSE that H₀: Lβ = c would force.
     """
     return sum_of_squares(np.linalg.solve(root, gap))
 
 
-def ellipsoid_bound(fit: LeastSquares, q: int, level: float) -> Floats:
-    """Give q σ̂² F: the joint confidence region is every c whose `hypothesis_ss` is at most this."""
-    return q * fit.sigma2 * f_critical(level, q, fit.df_resid)
+def share_ss(covariance: Covariance, D: Array, values: Array) -> Floats:
+    """Give `hypothesis_ss` for DQᵀY, where D has orthonormal rows: with root I, just ‖DQᵀY‖²."""
+    if covariance.root is None:
+        return values @ values
+    return hypothesis_ss(covariance.root_of(D), values)

@@ -48,7 +48,7 @@ class MultivariateNormal:
                 f"mean has shape {mu.shape} and cov has shape {sigma.shape}. "
                 "Give m means and an m×m covariance matrix."
             )
-        check_labels(mean, cov, "mean and cov")
+        check_labels(mean=mean, cov=cov)
         for name, value in [("mean", mu), ("cov", sigma), ("root", _cholesky(sigma))]:
             value.flags.writeable = False
             object.__setattr__(self, name, value)

@@ -44,7 +44,7 @@ def null_residuals(fit: LeastSquares, seed: int) -> Iterator[Array]:
 
     There are 9,999 draws up to n = 400, and fewer as n grows, but never under 199.
     """
-    rng, Q = generator(seed), fit.qr.coordinates(fit.X)
+    rng, Q = generator(seed), fit.Q
     free = ~np.isnan(residual_share(fit.leverage))
     for size in batches(int(np.clip(4e6 // fit.n, 199, 9_999)), fit.n):
         e = rng.standard_normal((size, fit.n))
@@ -67,13 +67,6 @@ def shapiro_wilk(r: Array) -> tuple[float, float]:
     from scipy.stats import shapiro  # slow to import, and needed only here
 
     return tuple(shapiro(r))
-
-
-def jarque_bera(r: Array) -> tuple[float, float]:
-    """Give n(skewness²/6 + (kurtosis − 3)²/24) and its p-value from χ²₂, for large n."""
-    z = (r - r.mean()) / r.std()
-    statistic = len(z) * (np.mean(z * z * z) ** 2 / 6 + (np.mean((z * z) ** 2) - 3) ** 2 / 24)
-    return statistic, special.chdtrc(2, statistic)
 
 
 def envelope(fit: LeastSquares, ranks: Array, level: float, seed: int) -> Array:

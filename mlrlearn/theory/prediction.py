@@ -5,22 +5,13 @@ import numpy as np
 from mlrlearn.numerics.arrays import Array, Floats
 
 
-def mean_se(sigma2: Floats, h0: Floats) -> Floats:
-    """Give the standard error of Ŷ₀ as an estimate of the mean x₀ᵀβ: σ̂√h₀.
+def prediction_se(sigma2: Floats, mean_se: Floats) -> Floats:
+    """Give the standard error of Y₀ − Ŷ₀: √(σ̂² + se(Ŷ₀)²). With se(Ŷ₀) = σ̂√h₀, it is σ̂√(1 + h₀).
 
-    >>> print(mean_se(100, 0.25))
+    >>> print(prediction_se(sigma2=16, mean_se=3))
     5.0
     """
-    return np.sqrt(sigma2 * h0)
-
-
-def prediction_se(sigma2: Floats, h0: Floats) -> Floats:
-    """Give the standard error of Y₀ − Ŷ₀: σ̂√(1 + h₀). The 1 is the new response's own error.
-
-    >>> print(prediction_se(100, 0.44))
-    12.0
-    """
-    return np.sqrt(sigma2 * (1 + h0))
+    return np.sqrt(sigma2 + mean_se**2)
 
 
 def beyond_the_data(h0: Array, leverage: Array) -> Array:

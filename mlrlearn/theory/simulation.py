@@ -7,7 +7,7 @@ import numpy as np
 
 from mlrlearn.errors import MlrError, unknown
 from mlrlearn.numerics.arrays import Array, blocks, check_whole, finite_array
-from mlrlearn.theory.least_squares import LeastSquares, solve
+from mlrlearn.theory.least_squares import LeastSquares
 
 ErrorLaw: TypeAlias = Callable[[np.random.Generator, tuple[int, int]], Array]
 
@@ -50,22 +50,22 @@ def refits(
         Y = _draw(errors, rng, (size, n))
         Y *= sigma
         Y += mean
-        yield solve(X, Y.T)
+        yield LeastSquares.solve(X, Y.T)
 
 
 def _draw(errors: str | ErrorLaw, rng: np.random.Generator, shape: tuple[int, int]) -> Array:
     if not callable(errors):
         if str(errors) not in ERROR_LAWS:
-            raise unknown('There is no error law "{name}".', errors, ERROR_LAWS)
+            raise unknown('"{name}" is not a law that the errors can have.', errors, ERROR_LAWS)
         return ERROR_LAWS[errors](rng, shape)
     try:
         drawn = errors(rng, shape)
     except TypeError as error:
         raise MlrError(
-            f"errors(rng, shape) failed: {error}. Write it like lambda rng, shape: "
+            f'errors(rng, shape) failed with "{error}". Write it like lambda rng, shape: '
             "rng.laplace(size=shape)."
         ) from error
-    drawn = finite_array(drawn, "What errors(rng, shape) returned")
+    drawn = finite_array(drawn, "errors(rng, shape)")
     if drawn.shape != shape:
         raise MlrError(f"errors(rng, shape) must return shape {shape}, not {drawn.shape}.")
     return drawn

@@ -5,13 +5,13 @@ Q is orthonormal, so every sum of squares here is a sum of squared entries of Q�
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from mlrlearn.numerics.arrays import Array, Floats, sum_of_squares
 from mlrlearn.numerics.factorisation import factorise
-from mlrlearn.theory.inference import covariance_root
-from mlrlearn.theory.least_squares import LeastSquares, solve
+from mlrlearn.theory.least_squares import LeastSquares
 
 
 def r_squared(sse: Floats, sst: Floats) -> Floats:
@@ -32,62 +32,84 @@ def adjusted_r_squared(sse: Floats, sst: Floats, df_resid: Floats, df_total: Flo
     return r_squared(sse / df_resid, sst / df_total)
 
 
+class Share(NamedTuple):
+    """The part of Ŷ that some terms account for: `values` = DQᵀY, where D has orthonormal rows."""
+
+    D: Array
+    values: Array
+
+    @property
+    def ss(self) -> Floats:
+        return sum_of_squares(self.values)
+
+    @property
+    def df(self) -> int:
+        return len(self.D)
+
+
 @dataclass(frozen=True, eq=False)
 class Variation:
-    """SSR and SST: about Ȳ if the columns of X span the constant (`centred`), else about zero."""
+    """SST = SSR + SSE: about Ȳ if the columns of X span the constant (`centred`), else about 0."""
 
-    ssr: Floats
-    sst: Floats
-    df_model: int
+    regression: Share
+    sse: Floats
     centred: bool
+
+    @property
+    def sst(self) -> Floats:
+        return self.regression.ss + self.sse
 
     @property
     def r2(self) -> Floats:
         """SSR/SST, which keeps its digits even when it is tiny."""
-        return self.ssr / self.sst
+        return self.regression.ss / self.sst
+
+    def r2_adj(self, df_resid: int) -> Floats:
+        return adjusted_r_squared(self.sse, self.sst, df_resid, df_resid + self.regression.df)
 
 
 def split_variation(fit: LeastSquares) -> Variation:
     """Split SST = SSR + SSE. The identity holds about Ȳ only if 1 lies in the span of X."""
-    constant = _constant(fit)
-    explained = fit.effects
-    if constant is not None:
-        direction = constant / np.linalg.norm(constant)
-        explained = explained - np.multiply.outer(direction, direction @ explained)
-    centred = constant is not None
-    ssr = sum_of_squares(explained) * (fit.p > centred)
-    return Variation(ssr, ssr + fit.sse, fit.p - centred, centred)
+    if fit.qr.ones.sum() == fit.qr.ones[0] == 1:  # the first column is the intercept
+        return Variation(Share(np.eye(fit.p)[1:], fit.effects[1:]), fit.sse, centred=True)
+    ones = fit.qr.ones  # the b with Xb = 1
+    if not ones.any() and (constant := LeastSquares.solve(fit.X, np.ones(fit.n))).is_perfect:
+        ones = constant.coef
+    D = _orthogonal_to(fit.qr.R @ ones[:, None]) if ones.any() else np.eye(fit.p)
+    return Variation(Share(D, D @ fit.effects), fit.sse, centred=bool(ones.any()))
 
 
-def _constant(fit: LeastSquares) -> Array | None:
-    """Qᵀ1, or None if the columns of X do not span the constant."""
-    if fit.qr.ones.any():
-        return fit.qr.R @ fit.qr.ones
-    constant = solve(fit.X, np.ones(fit.n))
-    return constant.effects if constant.is_perfect else None
+def _orthogonal_to(A: Array) -> Array:
+    """Give orthonormal rows that span every direction at right angles to the columns of A."""
+    return np.linalg.qr(A, "complete").Q.T[A.shape[1] :]
 
 
-def sequential_ss(fit: LeastSquares, columns: Sequence[int]) -> Floats:
-    """Give the fall in SSE when these columns join all the columns before them."""
-    return sum_of_squares(fit.effects[columns])
+def sequential_share(fit: LeastSquares, columns: Sequence[int]) -> Share:
+    """Give what these consecutive columns add to all the columns before them."""
+    return Share(np.eye(len(columns), fit.p, min(columns, default=0)), fit.effects[columns])
 
 
-def extra_ss(fit: LeastSquares, columns: Sequence[int], without: Sequence[int]) -> float:
-    """Give the fall in SSE when these columns join all the others, except those `without`.
+def extra_share(fit: LeastSquares, columns: Sequence[int], without: Sequence[int]) -> Share:
+    """Give what these columns add to all the others, except those `without`.
 
-    That is the rise when both sets are forced to 0, less the rise when `without` alone is.
+    That is what is lost by forcing both sets to 0, beyond what forcing `without` alone loses.
     """
-    forced = [*without, *columns]
-    root = covariance_root(fit, np.equal.outer(forced, np.arange(fit.p)).astype(float))
-    return sum_of_squares(np.linalg.solve(root, fit.coef[forced])[len(without) :])
+    forced, own = [*without, *columns], slice(len(without), None)
+    directions, triangle = np.linalg.qr(fit.qr.inverse[forced].T)
+    return Share(directions.T[own], np.linalg.solve(triangle.T, fit.coef[forced])[own])
 
 
-def extra_ss_and_rank(
-    X: Array, y: Array, columns: range, without: Sequence[int]
-) -> tuple[float, int]:
-    """Do as `extra_ss` when X has dependent columns, and count the dimensions that are added."""
-    given = sorted(set(range(X.shape[1])) - {*columns, *without})
-    X = X[:, [*given, *columns]]
-    kept = np.delete(np.arange(X.shape[1]), factorise(X, y[:, None])[0].dependent_columns())
-    added = np.flatnonzero(kept >= len(given)).tolist()
-    return (sequential_ss(solve(X[:, kept], y), added) if added else 0.0), len(added)
+def extra_share_by_refit(fit: LeastSquares, X: Array, first: int) -> Share:
+    """Give what the columns of X from `first` on add to those before, when some are dependent."""
+    kept = np.delete(np.arange(X.shape[1]), factorise(X, fit.y[:, None])[0].dependent_columns())
+    if not (added := kept >= first).any():
+        return sequential_share(fit, [])
+    refit = LeastSquares.solve(X[:, kept], fit.y)
+    return Share(refit.Q[:, added].T @ fit.Q, refit.effects[added])
+
+
+def nested_share(small: LeastSquares, big: LeastSquares) -> Share:
+    """Give what the bigger of two nested models adds. Its sum of squares is SSE_small − SSE_big."""
+    Q = big.Q
+    D = _orthogonal_to(Q.T @ small.Q)
+    return Share(D, D @ (Q.T @ (small.residuals - big.residuals)))

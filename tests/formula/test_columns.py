@@ -108,7 +108,7 @@ def test_missing_rows_go_before_transforms_and_the_index_is_kept(table):
 def test_two_columns_of_one_name_matter_only_if_used(table):
     table.columns = ["y", "x", "z", "g", "g"]
     assert mlr.lm("y ~ x", table).n == 36
-    with pytest.raises(mlr.MlrError, match="more than one column"):
+    with pytest.raises(mlr.MlrError, match="more than one of these: g, g"):
         mlr.lm("y ~ g", table)
 
 
@@ -123,7 +123,7 @@ def test_nothing_that_a_user_changes_reaches_the_fit(table):
     assert fit.influence().equals(twin.influence())
     assert fit.prediction_interval(table).equals(twin.prediction_interval(table))
     assert str(fit.summary()) == str(twin.summary())
-    with pytest.raises(AttributeError, match="never changes"):
+    with pytest.raises(AttributeError, match="cannot assign"):
         fit.slope = 1
 
 
@@ -137,7 +137,7 @@ def test_the_size_of_the_design_is_limited():
 
 @pytest.mark.parametrize("data", ["cheddar.csv", None, [[1, 2]], {"y": [1, 2], "x": [1]}])
 def test_what_is_not_a_table(data):
-    with pytest.raises(mlr.MlrError, match="The data must"):
+    with pytest.raises(mlr.MlrError, match="data= must"):
         mlr.lm("y ~ x", data)
 
 

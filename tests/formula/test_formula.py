@@ -55,7 +55,7 @@ def test_letter_case_is_forgiven_only_when_unambiguous(table):
     assert list(mlr.lm("Y ~ log(X)", table).coef.index) == ["Intercept", "log(x)"]
     both = table.rename(columns={"x": "Ab", "z": "aB"})
     assert mlr.lm("y ~ Ab", both).terms == ("Ab",)
-    with pytest.raises(mlr.MlrError, match="more than one column: Ab, aB"):
+    with pytest.raises(mlr.MlrError, match="more than one of these: Ab, aB"):
         mlr.lm("y ~ ab", both)
 
 
@@ -102,7 +102,7 @@ def test_a_slope_for_each_level_is_kept_beside_another_interaction(table):
         ("y ~ lg(x)", 'Did you mean "log"'),
         ("y ~ x + offset(z)", 'no function "offset"'),
         ("y ~ I(x * tau)", 'no column "tau"'),
-        ("y ~ I(2 * x %% 3)", "add brackets"),
+        ("y ~ I(2 * x %% 3)", "Add brackets"),
         ("y ~ x %in% (g + h)", "cannot stand there"),
         ("y ~ print(x)", 'no function "print"'),
         ("y ~ I(x.mean())", r"as in mean\(x\)"),

@@ -66,7 +66,7 @@ def test_the_callers_arrays_are_neither_changed_nor_kept():
         ([[1], [1j], [2]], [1, 2, 3], "real numbers"),
         ([[1, 2], [3, 4]], [1, 2], "too few"),
         ([[1, 2], [2, 4], [3, 6]], [1, 2, 4], "column 1"),
-        (pd.DataFrame({"x": [1, 2, 3]}), pd.Series([1, 2, 3], [2, 1, 0]), "label their rows"),
+        (pd.DataFrame({"x": [1, 2, 3]}), pd.Series([1, 2, 3], [2, 1, 0]), "same row labels"),
     ],
 )
 def test_refusal(X, y, words):

@@ -4,6 +4,7 @@ Save one with `.savefig("name.png")`. A plot with one panel takes `title=` and `
 `panels` makes axes that stand side by side.
 """
 
+# ruff: noqa: F401
 from mlrlearn.figures.picture import panels
 from mlrlearn.figures.plots.checks import diagnostics, histogram, influence, pp, qq, residuals
 from mlrlearn.figures.plots.data import curves, heatmap, pairs, scatter
@@ -13,30 +14,4 @@ from mlrlearn.figures.plots.geometry import plane, projection
 from mlrlearn.figures.plots.laws import contours, density, intervals, sampling
 from mlrlearn.figures.plots.predictions import cloud, fitted_line
 
-__all__ = [
-    "added_variable",
-    "anscombe",
-    "cloud",
-    "coefficients",
-    "contours",
-    "curves",
-    "density",
-    "diagnostics",
-    "ellipse",
-    "fitted_line",
-    "heatmap",
-    "histogram",
-    "influence",
-    "intervals",
-    "pairs",
-    "panels",
-    "plane",
-    "pp",
-    "projection",
-    "qq",
-    "residuals",
-    "sampling",
-    "scatter",
-    "subsets",
-    "violations",
-]
+__all__ = sorted(name for name, value in globals().items() if callable(value))

@@ -41,8 +41,6 @@ def residuals(
     least-squares line is drawn. Against the response it always slopes upwards, even if the model
     is right: corr(e, Y) = √(1 − R²).
 
-    >>> import mlrlearn as mlr
-    >>> fit = mlr.lm("taste ~ H2S + Lactic", mlr.load("cheddar"))
     >>> "correlation is 0.59" in mlr.plots.residuals(fit, "taste", kind="raw").alt
     True
     """
@@ -55,7 +53,7 @@ def residuals(
         for limit in (-2, 2):
             ax.axhline(limit, color=GREY, linestyle=":", linewidth=1)
     name_axes(ax, along.name, KINDS[kind], title)
-    text = f"The {KINDS[kind]}s of {fit.formula} against {along.name}. They run from {span(y)}."
+    text = f"Residuals of {fit.formula} against {along.name}. Upwards: {KINDS[kind]}, {span(y)}."
     if is_numeric(along):
         text += _correlation(x, y)
         if line:
@@ -69,8 +67,7 @@ def histogram(
 ) -> Figure:
     """Plot a histogram of the standardised residuals under the standard normal density.
 
-    >>> import mlrlearn as mlr
-    >>> mlr.plots.histogram(mlr.lm("taste ~ H2S", mlr.load("cheddar"))).alt[:42]
+    >>> mlr.plots.histogram(mlr.lm("taste ~ H2S", cheddar)).alt[:42]
     'Histogram of the 30 standardised residuals'
     """
     r = _sorted_residuals(fit)
@@ -94,8 +91,7 @@ def qq(fit: Fit, *, level: float = 0.95, title: str = "", ax: Axes | None = None
     The envelope is simulated from this design with normal errors. It holds each point separately
     with probability `level`, so a few points outside it are to be expected.
 
-    >>> import mlrlearn as mlr
-    >>> mlr.plots.qq(mlr.lm("taste ~ H2S", mlr.load("cheddar"))).alt[:15]
+    >>> mlr.plots.qq(mlr.lm("taste ~ H2S", cheddar)).alt[:15]
     'Normal Q-Q plot'
     """
     n = len(_sorted_residuals(fit))
@@ -122,8 +118,7 @@ def qq(fit: Fit, *, level: float = 0.95, title: str = "", ax: Axes | None = None
 def pp(fit: Fit, *, title: str = "", ax: Axes | None = None) -> Figure:
     """Plot (i − ½)/n against Φ(rᵢ) for the sorted standardised residuals.
 
-    >>> import mlrlearn as mlr
-    >>> mlr.plots.pp(mlr.lm("taste ~ H2S", mlr.load("cheddar"))).alt[:15]
+    >>> mlr.plots.pp(mlr.lm("taste ~ H2S", cheddar)).alt[:15]
     'Normal P-P plot'
     """
     expected = ndtr(_sorted_residuals(fit))
@@ -146,8 +141,6 @@ def influence(fit: Fit, *, named: int = 3, title: str = "", ax: Axes | None = No
     The curves join the points where Cook's distance, Dᵢ = rᵢ² pᵢᵢ / (p (1 − pᵢᵢ)), is 0.5. A row
     with leverage 1 has no standardised residual, and is drawn as a vertical line.
 
-    >>> import mlrlearn as mlr
-    >>> fit = mlr.lm("taste ~ H2S + Lactic", mlr.load("cheddar"))
     >>> "Row 12 has the largest" in mlr.plots.influence(fit).alt
     True
     """
@@ -187,8 +180,7 @@ def cook_curves(ax: Axes, p: int) -> None:
 def diagnostics(fit: Fit) -> Figure:
     """Draw four checks of a model: of its form, normality, constant variance and influence.
 
-    >>> import mlrlearn as mlr
-    >>> len(mlr.plots.diagnostics(mlr.lm("taste ~ H2S", mlr.load("cheddar"))).axes)
+    >>> len(mlr.plots.diagnostics(mlr.lm("taste ~ H2S", cheddar)).axes)
     4
     """
     spread = np.sqrt(abs(_residuals(fit, "standardized")))
@@ -212,11 +204,11 @@ def diagnostics(fit: Fit) -> Figure:
 def _residuals(fit: Fit, kind: str) -> Array:
     require_fit(fit)
     if kind not in KINDS:
-        raise unknown('There is no kind of residual "{name}".', kind, KINDS)
+        raise unknown('"{name}" is not a kind of residual.', kind, KINDS)
     values = (fit.residuals if kind == "raw" else fit.influence()[kind]).to_numpy()
     if not np.isfinite(values).any():
         raise MlrError(
-            f"This fit has no {KINDS[kind]}s, since it leaves too little error to estimate σ from. "
+            "This fit leaves too little error to estimate σ from, so its residuals have no scale. "
             'Plot residuals(fit, kind="raw") instead.'
         )
     return values
@@ -233,15 +225,15 @@ def _along(fit: Fit, against: Any) -> pd.Series:
         return _for_each_row(fit, against)
     choices = {
         "fitted": fit.fitted.rename(f"fitted {fit.response}"),
-        "order": pd.Series(np.flatnonzero(fit.design.frame.complete) + 1, name="row order"),
+        "order": pd.Series(np.flatnonzero(fit.design.frame.used) + 1, name="row order"),
         "response": fit.y.rename(fit.response),
         fit.response: fit.y.rename(fit.response),
         **dict(fit.X.items()),
         **dict(fit.data.items()),
     }
     if against not in choices:
-        error = unknown('There is no column in this model called "{name}".', against, choices)
-        raise MlrError(f"{error} For another column, pass the column itself: data[{against!r}].")
+        advice = f"For another column, pass the column itself: data[{against!r}]."
+        raise unknown('This model has no column "{name}".', against, choices, advice)
     return choices[against]
 
 

@@ -41,8 +41,7 @@ def scatter(
     With `line`, each group gets its least-squares line. `lines` adds your own: a label for each
     (intercept, slope) pair or function of x.
 
-    >>> import mlrlearn as mlr
-    >>> mlr.plots.scatter("H2S", "taste", mlr.load("cheddar"), line=True).alt
+    >>> mlr.plots.scatter("H2S", "taste", cheddar, line=True).alt
     'Scatter plot of taste (0.7 to 57.2) against H2S (3 to 10.2). Least-squares slope: 5.78.'
     """
     if isinstance(x, pd.DataFrame) and isinstance(y, str):
@@ -53,8 +52,9 @@ def scatter(
     ax = panel(ax)
     across = marks.positions_along(ax, table["x"])
     extent = f" ({span(across)})" if is_numeric(table["x"]) else ""
-    text = f"Scatter plot of {ylabel} ({span(up)}) against {xlabel}{extent}"
-    text += "." if by is None else f", grouped by {table['by'].name}."
+    text = f"Scatter plot of {ylabel} ({span(up)}) against {xlabel}{extent}."
+    if by is not None:
+        text += f" The points are grouped by {table['by'].name}."
     slopes = []
     for place, (label, rows) in enumerate(inputs.groups(table.get("by")).items()):
         look: dict[str, Any] = {"color": colour(place), "marker": marker(place), "label": label}
@@ -102,8 +102,7 @@ def pairs(data: pd.DataFrame, columns: Sequence[str] | None = None) -> Figure:
 
     Each variable runs across its column and up its row, over the range written under its name.
 
-    >>> import mlrlearn as mlr
-    >>> "strongest correlation is 0.76" in mlr.plots.pairs(mlr.load("cheddar")).alt
+    >>> "strongest correlation is 0.76" in mlr.plots.pairs(cheddar).alt
     True
     """
     if not isinstance(data, pd.DataFrame):
@@ -112,9 +111,7 @@ def pairs(data: pd.DataFrame, columns: Sequence[str] | None = None) -> Figure:
         columns = [name for name, values in data.items() if is_numeric(values) and values.count()]
     k = len(columns)
     if not 2 <= k <= MOST_PAIRED:
-        raise MlrError(
-            f"pairs draws 2 to {MOST_PAIRED} numeric columns, not {k}. Choose them with columns=."
-        )
+        raise MlrError(f"pairs draws 2 to {MOST_PAIRED} numeric columns, not {k}. Give columns=.")
     values = [numbers(inputs.column(data, name), name) for name in columns]
     r = pd.DataFrame(np.column_stack(values)).corr().to_numpy()
     inset = [0.08 + 0.84 * marks.unit(column) for column in values]
@@ -126,9 +123,8 @@ def pairs(data: pd.DataFrame, columns: Sequence[str] | None = None) -> Figure:
     centred: dict[str, Any] = {"ha": "center", "va": "center"}
     for j, name in enumerate(columns):
         ax.fill_between([j, j + 1], j, j + 1, color=FAINT, linewidth=0)
-        ax.text(
-            j + 0.5, j + 0.36, short(name, max(13, 64 // k)), size=size, weight="bold", **centred
-        )
+        name = short(name, max(13, 64 // k))
+        ax.text(j + 0.5, j + 0.36, name, size=size, weight="bold", **centred)
         ax.text(j + 0.5, j + 0.68, span(values[j]), size=0.8 * size, **centred)
     dot = min(4, 20 / k) if len(data) <= 200 else 1.6
     for j, i in combinations(range(k), 2):
@@ -139,9 +135,8 @@ def pairs(data: pd.DataFrame, columns: Sequence[str] | None = None) -> Figure:
     strength = np.nan_to_num(abs(np.triu(r, 1))).round(9)
     if strength.any():
         j, i = divmod(int(strength.argmax()), k)
-        text += (
-            f" The strongest correlation is {decimals(r[i, j])}, of {columns[j]} with {columns[i]}."
-        )
+        one, other = columns[j], columns[i]
+        text += f" The strongest correlation is {decimals(r[i, j])}, of {one} with {other}."
     return finish(ax, text)
 
 
@@ -164,9 +159,8 @@ def curves(
     `mark` and `levels` are {label: value}, drawn as vertical and horizontal lines. `log` names
     the logarithmic axes: "x", "y" or "xy".
 
-    >>> import mlrlearn as mlr
     >>> mlr.plots.curves([0, 1, 2], {"square": lambda x: x**2}, ylabel="area").alt
-    'Curves of area against x (0 to 2): square goes from 0 to 4.'
+    'Curves of area against x (0 to 2). square goes from 0 to 4.'
     """
     xlabel = xlabel or str(inputs.series(x, "x").name)
     ylabel = ylabel or str(getattr(y, "name", None) or "value")
@@ -177,10 +171,10 @@ def curves(
         up = numbers(rule(across) if callable(rule) else rule, label or ylabel)
         inputs.require_same_length(x=across, y=up)
         draw_curve(ax, across, up, place, label)
-        courses.append(f"{label or 'it'} {_course(across, up, 'y' in log)}")
+        courses.append(_course(label or ylabel, across, up, "y" in log))
     _draw_guides(ax, across, log, inputs.positions(mark), inputs.positions(levels))
     name_axes(ax, xlabel, ylabel, title)
-    text = f"Curves of {ylabel} against {xlabel} ({span(across)}): {'; '.join(courses)}."
+    text = f"Curves of {ylabel} against {xlabel} ({span(across)}). {' '.join(courses)}"
     return finish(ax, alt or text)
 
 
@@ -204,17 +198,17 @@ def _draw_guides(
             axis.set_minor_formatter("")
 
 
-def _course(x: Array, y: Array, logarithmic: bool) -> str:
+def _course(name: str, x: Array, y: Array, logarithmic: bool) -> str:
     """Say where a curve starts and ends, and where it turns in between."""
     x, y = x[np.isfinite(y)], y[np.isfinite(y)]
     scale = abs(y).max() or 1
     if logarithmic and abs(y).min() < 1e-12:
-        return "is drawn on a logarithmic scale"  # such small values differ between computers
+        return f"{name} is drawn on a logarithmic scale."  # tiny values differ between computers
     y = (y / scale).round(12) * scale if not logarithmic else y
-    text = f"goes from {number(y[0])} to {number(y[-1])}"
-    for word, at in {"highest": y.argmax(), "lowest": y.argmin()}.items():
+    text = f"{name} goes from {number(y[0])} to {number(y[-1])}."
+    for turn, at in [(" It is highest at {}.", y.argmax()), (" It is lowest at {}.", y.argmin())]:
         if y[at] not in (y[0], y[-1]):
-            text += f", and is {word} at {number(round(x[at], 12))}"
+            text += turn.format(number(round(x[at], 12)))
     return text
 
 
@@ -224,7 +218,6 @@ def heatmap(
 ) -> Figure:
     """Show a matrix as colours: blue above 0 and red below. `label` says what an entry is.
 
-    >>> import mlrlearn as mlr
     >>> mlr.plots.heatmap([[1, -0.5], [-0.5, 1]], label="correlation").alt
     'Heat map of a 2 × 2 matrix, with correlation from −0.5 to 1.'
     """
@@ -233,7 +226,7 @@ def heatmap(
     table = pd.DataFrame(matrix)
     if not isinstance(matrix, pd.DataFrame):
         table.index, table.columns = table.index + 1, table.columns + 1
-    values = numbers(table.to_numpy().ravel(), "each column of the matrix").reshape(table.shape)
+    values = numbers(table.to_numpy().ravel(), "matrix").reshape(table.shape)
     reach = abs(values[np.isfinite(values)]).max() or 1
     rows, columns = table.shape
     ax = panel(ax)
@@ -250,9 +243,8 @@ def heatmap(
     bar = figure_of(ax).colorbar(image, cax=ax.inset_axes((1.04, 0, 0.035, 1)), label=label)
     bar.ax.tick_params(labelsize=SMALL)
     name_axes(ax, "", "", title)
-    text = (
-        f"Heat map of a {rows} × {columns} matrix, with {label or 'entries'} from {span(values)}."
-    )
+    label = label or "entries"
+    text = f"Heat map of a {rows} × {columns} matrix, with {label} from {span(values)}."
     return finish(ax, alt or text)
 
 

@@ -23,7 +23,6 @@ CRITERIA = {
     "aic": "AIC",
     "bic": "BIC",
     "cp": "Mallows' Cp",
-    "press": "PRESS",
 }
 
 
@@ -40,8 +39,7 @@ def coefficients(
 
     Each slope is in its own predictor's units, so a larger one need not matter more.
 
-    >>> import mlrlearn as mlr
-    >>> mlr.plots.coefficients(mlr.lm("taste ~ H2S", mlr.load("cheddar"))).alt
+    >>> mlr.plots.coefficients(mlr.lm("taste ~ H2S", cheddar)).alt
     'Estimates with 95% confidence intervals: H2S 5.78 (3.84 to 7.71).'
     """
     tables = {}
@@ -57,8 +55,9 @@ def coefficients(
         y = np.arange(len(terms)) + (place - (len(tables) - 1) / 2) * 0.5 / len(tables)
         ax.hlines(y, rows["lower"], rows["upper"], color=colour(place), linewidth=2)
         ax.plot(rows["estimate"], y, marker(place), color=colour(place), label=name)
+        entry = "{term} in {name} {} ({} to {})" if name else "{term} {} ({} to {})"
         spoken += [
-            f"{term}{name and ' in '}{name} {number(b)} ({number(lower)} to {number(upper)})"
+            entry.format(number(b), number(lower), number(upper), term=term, name=name)
             for term, lower, upper, b in rows.dropna().itertuples()
         ]
     ax.set_yticks(range(len(terms)), [short(term, 28) for term in terms])
@@ -73,7 +72,7 @@ def _chosen(terms: Sequence[str] | None, known: list[str]) -> list[str]:
     terms = [terms] if isinstance(terms, str) else list(terms)
     for term in terms:
         if term not in known:
-            raise unknown('There is no estimated coefficient "{name}".', term, known)
+            raise unknown('No coefficient "{name}" was estimated.', term, known)
     if not 1 <= len(terms) <= MOST_COEFFICIENTS:
         raise MlrError(
             f"A plot has room for 1 to {MOST_COEFFICIENTS} coefficients, not {len(terms)}. "
@@ -96,8 +95,6 @@ def ellipse(
 
     `terms` can be left out if the model has just two slopes. `mark` is {label: (b₁, b₂)}.
 
-    >>> import mlrlearn as mlr
-    >>> fit = mlr.lm("taste ~ H2S + Lactic", mlr.load("cheddar"))
     >>> "zero is outside the ellipse" in mlr.plots.ellipse(fit, mark={"zero": (0, 0)}).alt
     True
     """
@@ -113,9 +110,11 @@ def ellipse(
         f"centred at ({', '.join(map(number, region.center))}), and the box of their intervals."
     )
     for place, (label, (b1, b2)) in enumerate((mark or {}).items()):
-        inside = region.contains([b1, b2])
         marks.highlight(ax, b1, b2, label, color=colour(place + 1), marker=marker(place + 3))
-        text += f" The point {label} is {'in' if inside else 'out'}side the ellipse."
+        if region.contains([b1, b2]):
+            text += f" The point {label} is inside the ellipse."
+        else:
+            text += f" The point {label} is outside the ellipse."
     name_axes(ax, f"coefficient of {pair[0]}", f"coefficient of {pair[1]}", title)
     return finish(ax, text)
 
@@ -136,8 +135,6 @@ def added_variable(fit: Fit, column: str, *, title: str = "", ax: Axes | None = 
 
     The slope of the line is that column's coefficient: this is what "others held fixed" means.
 
-    >>> import mlrlearn as mlr
-    >>> fit = mlr.lm("taste ~ H2S + Lactic", mlr.load("cheddar"))
     >>> mlr.plots.added_variable(fit, "Lactic").alt[-11:]
     'slope 19.9.'
     """
@@ -161,13 +158,12 @@ def subsets(
 ) -> Figure:
     """Plot a criterion for every model in `all_subsets`, joining the best of each size.
 
-    >>> import mlrlearn as mlr
-    >>> table = mlr.all_subsets("taste ~ .", mlr.load("cheddar"))
+    >>> table = mlr.all_subsets("taste ~ .", cheddar)
     >>> mlr.plots.subsets(table, "bic").alt[-35:]
     'The best is H2S + Lactic, with 233.'
     """
     if criterion not in CRITERIA:
-        raise unknown('There is no criterion "{name}".', criterion, CRITERIA)
+        raise unknown('"{name}" is not a criterion that all_subsets gives.', criterion, CRITERIA)
     p, value = (inputs.numbers(inputs.column(table, name), name) for name in ("p", criterion))
     loss = pd.Series(-value if criterion.startswith("r2") else value).dropna()
     leaders, best = loss.groupby(p[loss.index]).idxmin().to_numpy(), loss.idxmin()

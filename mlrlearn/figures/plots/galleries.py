@@ -1,5 +1,8 @@
 """Examples to train the eye on."""
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
@@ -9,6 +12,7 @@ from mlrlearn.figures.picture import drop_legend, figure_of, name_axes, panels
 from mlrlearn.figures.plots.checks import qq, residuals
 from mlrlearn.figures.style import RED, styled
 from mlrlearn.model.lm import lm
+from mlrlearn.numerics.arrays import Array
 from mlrlearn.tables.bundled import load
 
 
@@ -16,7 +20,6 @@ from mlrlearn.tables.bundled import load
 def anscombe() -> Figure:
     """Plot Anscombe's quartet: four data sets with one fitted line and one R².
 
-    >>> import mlrlearn as mlr
     >>> len(mlr.plots.anscombe().axes)
     4
     """
@@ -42,33 +45,29 @@ def anscombe() -> Figure:
 def violations(seed: int = 0) -> Figure:
     """Plot the residuals of six simulated fits: a sound one, and five that break an assumption.
 
-    >>> import mlrlearn as mlr
     >>> len(mlr.plots.violations().axes)
     6
     """
     rng, n = np.random.default_rng(seed), 80
     x, noise = rng.uniform(0, 10, n), rng.normal(size=n)
-    errors = {
-        "Nothing wrong": noise,
-        "A curved mean": noise + 0.25 * (x - 5) ** 2,
-        "Growing variance": noise * (0.1 + 0.3 * x),
-        "An outlier": noise + 8 * (np.arange(n) == 0),
-        "Dependent errors": np.convolve(rng.normal(size=n + 11), np.ones(12) / 3, "valid"),
-        "Skewed errors": rng.exponential(size=n) ** 1.5,
-    }
+    waves = np.convolve(rng.normal(size=n + 11), np.ones(12) / 3, "valid")
+    examples: list[tuple[str, Array, Callable[..., Figure]]] = [
+        ("Nothing wrong", noise, residuals),
+        ("A curved mean", noise + 0.25 * (x - 5) ** 2, residuals),
+        ("Growing variance", noise * (0.1 + 0.3 * x), residuals),
+        ("An outlier", noise + 8 * (np.arange(n) == 0), residuals),
+        ("Dependent errors", waves, partial(residuals, against="order")),
+        ("Skewed errors", rng.exponential(size=n) ** 1.5, qq),
+    ]
     alt = (
         "Residual plots of six simulated fits. With nothing wrong they form an even band. A curved "
         "mean gives a U, growing variance a funnel, and an outlier one point far from the rest. "
         "Dependent errors give waves in row order, and skewed errors a bent Q-Q plot."
     )
     axes = panels(3, 2, height=3.8, alt=alt)
-    for place, (ax, (title, error)) in enumerate(zip(axes, errors.items(), strict=True)):
-        fit = lm("y ~ x", pd.DataFrame({"x": x, "y": 2 * x + error}))
-        if title == "Skewed errors":
-            qq(fit, title=title, ax=ax)
-            drop_legend(ax)
-        else:
-            residuals(fit, "order" if title == "Dependent errors" else "fitted", title=title, ax=ax)
+    for place, (ax, (title, error, plot)) in enumerate(zip(axes, examples, strict=True)):
+        plot(lm("y ~ x", pd.DataFrame({"x": x, "y": 2 * x + error})), title=title, ax=ax)
+        drop_legend(ax)
         ax.set_ylabel("" if place % 3 else "std. residual")
         for line in ax.lines:
             line.set_markersize(3.5)

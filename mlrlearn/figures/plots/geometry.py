@@ -42,10 +42,8 @@ class Box:
         ax.plot([0, 0], [0, 1], color=GREY, linewidth=0.8)
         places = [(0.42, -0.13, "right", "top"), (1.33, -0.05, "left", "top")]
         places.append((-0.03, 0.6, "right", "center"))
-        for name, low, size, (x, y, ha, va) in zip(
-            self.names, self.low, self.size, places, strict=True
-        ):
-            text = f"{short(name, 16)}\n{number(low)} to {number(low + size)}"
+        for name, values, (x, y, ha, va) in zip(self.names, self.data.T, places, strict=True):
+            text = f"{short(name, 16)}\n{number(values.min())} to {number(values.max())}"
             ax.text(x, y, text, ha=ha, va=va, fontsize=SMALL)
         ax.update_datalim([(-0.35, -0.4), (1.8, 1.1)])
 
@@ -61,9 +59,10 @@ class Box:
         data = self.data[marks.thin(across, up, most=300)]
         seen, feet = self.flatten(data), on_plane(data[:, :2])
         above = seen[:, 1] >= feet[:, 1]
-        for rows, color, shape, side in [(above, BLUE, "^", "above"), (~above, RED, "v", "below")]:
+        sides = [(above, BLUE, "^", "above the plane"), (~above, RED, "v", "below the plane")]
+        for rows, color, shape, label in sides:
             marks.segments(ax, *seen[rows].T, *feet[rows].T, color=color, linewidth=0.9)
-            marks.points(ax, *seen[rows].T, color=color, marker=shape, label=f"{side} the plane")
+            marks.points(ax, *seen[rows].T, color=color, marker=shape, label=label)
         if len(data) < len(self.data):
             marks.note_thinning(ax)
 
@@ -72,8 +71,7 @@ class Box:
 def plane(fit: Fit, *, title: str = "", ax: Axes | None = None) -> Figure:
     """Plot the fitted plane of a model with two slopes, with each point joined to it.
 
-    >>> import mlrlearn as mlr
-    >>> mlr.plots.plane(mlr.lm("taste ~ H2S + Lactic", mlr.load("cheddar"))).alt[:46]
+    >>> mlr.plots.plane(fit).alt[:46]
     'The fitted plane of taste over H2S and Lactic,'
     """
     box = Box(fit)
@@ -96,7 +94,6 @@ def projection(*, other: bool = False, mean: bool = False, ax: Axes | None = Non
     `other` adds another point Xb of that space, which is farther from Y. `mean` adds Ȳ1, which
     makes the right-angled triangle of SST = SSR + SSE.
 
-    >>> import mlrlearn as mlr
     >>> "right angle" in mlr.plots.projection().alt
     True
     """

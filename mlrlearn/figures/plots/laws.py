@@ -42,12 +42,12 @@ def sampling(
     or {label: law}. `mark` is {label: value}, and `means` marks each sample's mean. With `apart`,
     each sample has its own panel, and a law labelled like a sample goes to that panel only.
 
-    >>> import mlrlearn as mlr
     >>> mlr.plots.sampling([1, 2, 6], mark={"truth": 2}, xlabel="slope").alt
     'Histogram of slope: 3 values with mean 3. Marked: truth at 2.'
     """
     xlabel = xlabel or str(getattr(samples, "name", None) or "value")
-    drawn = {name: inputs.finite(v, name or xlabel) for name, v in inputs.named(samples).items()}
+    drawn = {name: inputs.numbers(v, name or xlabel) for name, v in inputs.named(samples).items()}
+    drawn = {name: values[np.isfinite(values)] for name, values in drawn.items()}
     laws = {} if law is None else inputs.named(law, "theory")
     marked = inputs.positions(mark)
     edges = np.linspace(*inputs.limits(limits or _bulk(drawn, marked)), bins + 1)
@@ -97,11 +97,11 @@ def _draw_samples(
     for place, (name, values) in enumerate(samples.items()):
         mean = number(values.mean() if abs(values.mean()) > 1e-12 * abs(values).max() else 0)
         if means:
-            ax.axvline(
-                values.mean(), color=colour(place), label=f"mean{name and ' of '}{name}: {mean}"
-            )
+            label = f"mean of {name}: {mean}" if name else f"mean: {mean}"
+            ax.axvline(values.mean(), color=colour(place), label=label)
         marks.bars(ax, values, edges, colour(place), name)
-        summaries.append(f"{len(values):,} values{name and ' of '}{name} with mean {mean}")
+        entry = "{:,} values of {name} with mean {}" if name else "{:,} values with mean {}"
+        summaries.append(entry.format(len(values), mean, name=name))
     tallest = ax.dataLim.y1
     x = np.linspace(edges[0], edges[-1], 401)
     for place, (name, law) in enumerate(laws.items()):
@@ -131,13 +131,12 @@ def density(
     `law` is a scipy distribution, a density function (which needs `limits`), or {label: law}.
     `shaded` labels the tails, and `mark` is {label: value}.
 
-    >>> import mlrlearn as mlr
     >>> from scipy import stats
     >>> mlr.plots.density(stats.t(27), above=2.05, limits=(-4, 4), xlabel="t").alt
     'Density of t from −4 to 4. Shaded: above 2.05.'
     """
     laws, marked = inputs.named(law), inputs.positions(mark)
-    tails = {side: cut for side, cut in {"below": below, "above": above}.items() if cut is not None}
+    tails = {side: cut for side, cut in enumerate([below, above]) if cut is not None}
     low, high = inputs.limits(limits or _support(laws, [*marked.values(), *tails.values()]))
     ax = panel(ax)
     x = np.linspace(low, high, 601)
@@ -145,7 +144,7 @@ def density(
     for place, name in enumerate(laws):
         draw_curve(ax, x, heights[place], place, name)
     for side, cut in tails.items():
-        tail = np.linspace(low if side == "below" else high, np.clip(cut, low, high), 200)
+        tail = np.linspace((low, high)[side], np.clip(cut, low, high), 200)
         height = _density(next(iter(laws.values())), tail)
         ax.fill_between(tail, height, color=RED, alpha=0.55, linewidth=0, label=shaded)
     marks.verticals(ax, marked)
@@ -153,8 +152,8 @@ def density(
     ax.set(xlim=(low, high), ylim=(0, 1.08 * np.nanmax(np.array(heights)[:, 6:-6]) or 1))
     name_axes(ax, xlabel, "density", title)
     text = f"Density of {xlabel} from {span(x)}{': ' if any(laws) else ''}{', '.join(laws)}."
-    if tails:
-        text += f" Shaded: {' and '.join(f'{side} {number(at)}' for side, at in tails.items())}."
+    for side, cut in tails.items():
+        text += (" Shaded: below {}.", " Shaded: above {}.")[side].format(number(cut))
     return finish(ax, alt or text + _marked(marked))
 
 
@@ -176,7 +175,7 @@ def _support(laws: Mapping[str, Any], marked: Sequence[float]) -> Limits:
 
 
 def _marked(marked: Mapping[str, float]) -> str:
-    places = [f"{name} at {number(value)}".strip() for name, value in marked.items()]
+    places = [f"{name} at {number(at)}" if name else number(at) for name, at in marked.items()]
     return f" Marked: {', '.join(places)}." if places else ""
 
 
@@ -192,7 +191,7 @@ def intervals(
 ) -> Figure:
     """Plot the `first` intervals in a table's `lower` and `upper`, and pick out those that miss.
 
-    >>> import mlrlearn as mlr, pandas as pd
+    >>> import pandas as pd
     >>> mlr.plots.intervals(pd.DataFrame({"lower": [0, 2], "upper": [2, 3]}), truth=1).alt
     'Intervals for coefficient from 2 samples: 1 cover the true value, 1, and 1 miss it.'
     """
@@ -237,7 +236,6 @@ def contours(
 
     With `equal`, both axes have the same scale, so that a circle looks like one.
 
-    >>> import mlrlearn as mlr
     >>> mlr.plots.contours(mlr.MultivariateNormal([0, 0], [[4, 1], [1, 1]])).alt[-17:]
     'correlation 0.50.'
     """
@@ -249,12 +247,12 @@ def contours(
         ax.set_aspect("equal", adjustable="datalim")
     name_axes(ax, xlabel, ylabel, title)
     sd = np.sqrt(np.diag(normal.cov))
-    over = "" if sample is None else f", over {len(sample):,} points"
+    over = "" if sample is None else f" They are drawn over {len(sample):,} points."
     return finish(
         ax,
-        f"Contours of a normal density of {xlabel} and {ylabel}{over}, with standard deviations "
+        f"Contours of a normal density of {xlabel} and {ylabel}, with standard deviations "
         f"{number(sd[0])} and {number(sd[1])} and correlation "
-        f"{decimals(normal.cov[0, 1] / sd.prod())}.",
+        f"{decimals(normal.cov[0, 1] / sd.prod())}.{over}",
     )
 
 

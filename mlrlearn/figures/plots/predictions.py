@@ -37,8 +37,6 @@ def fitted_line(
     given, or else at their means or commonest levels. Each level of the factor `by` (the model's
     only factor, if you name none) has its own line, and bands only if you ask for them.
 
-    >>> import mlrlearn as mlr
-    >>> fit = mlr.lm("taste ~ H2S + Lactic", mlr.load("cheddar"))
     >>> "Held fixed: Lactic = 1.44." in mlr.plots.fitted_line(fit, "H2S").alt
     True
     """
@@ -47,7 +45,7 @@ def fitted_line(
     if by is None and len(factors) == 1 and factors[0] not in (at or {}):
         by = factors[0] if data[factors[0]].nunique() <= 7 else None
     if by is not None and by not in factors:
-        raise unknown('There is no factor in this model called "{name}".', by, factors or ["none"])
+        raise unknown('This model has no factor "{name}".', by, [*factors, None])
     held = _held(fit, [x, by], at or {})
     across, up = inputs.numbers(data[x], x), fit.y.to_numpy()
     grid = np.linspace(*inputs.limits(limits or (across.min(), across.max())), 120)
@@ -62,22 +60,21 @@ def fitted_line(
             _draw_bands(ax, grid, fit, new, level, colour(place))
     fixed = _spoken(held)
     name_axes(ax, x, fit.response, title or (f"With {fixed}" if 0 < len(fixed) < 50 else ""))
-    text = f"The fit of {fit.formula} against {x} from {span(grid)}, over the data"
-    text += f", with a line for each level of {by}." if by else "."
+    text = f"The fit of {fit.formula} against {x} from {span(grid)}, over the data."
+    if by:
+        text += f" Each level of {by} has its own line."
     if bands:
         text += f" A narrow {percent(level)} band is for the mean, a wide one for a new response."
     return finish(ax, text + (f" Held fixed: {fixed}." if held else ""))
 
 
 def _draw_bands(ax: Axes, x: Array, fit: Fit, new: pd.DataFrame, level: float, color: str) -> None:
-    for interval, alpha, what in [
-        (fit.mean_interval, 0.25, "the mean"),
-        (fit.prediction_interval, 0.09, "a new response"),
+    for interval, alpha, label in [
+        (fit.mean_interval, 0.25, f"{percent(level)} for the mean"),
+        (fit.prediction_interval, 0.09, f"{percent(level)} for a new response"),
     ]:
-        band, label = interval(new, level), f"{percent(level)} for {what}"
-        ax.fill_between(
-            x, band["lower"], band["upper"], color=color, alpha=alpha, lw=0, label=label
-        )
+        lower, upper = interval(new, level)[["lower", "upper"]].to_numpy().T
+        ax.fill_between(x, lower, upper, color=color, alpha=alpha, lw=0, label=label)
 
 
 @styled
@@ -94,8 +91,6 @@ def cloud(
     `new` holds the points to predict at. One can be inside both ranges and still past that edge.
     For the edge, other predictors are held at the first new point's values, or at their means.
 
-    >>> import mlrlearn as mlr
-    >>> fit = mlr.lm("taste ~ H2S + Lactic", mlr.load("cheddar"))
     >>> mlr.plots.cloud(fit, {"H2S": 3, "Lactic": 2}).alt[-34:]
     'leverage 0.54, so it extrapolates.'
     """
@@ -115,8 +110,10 @@ def cloud(
         draw_cloud(ax, fit, pair, {name: table[name].iloc[0] for name in fit.predictors})
         marks.highlight(ax, table[pair[0]], table[pair[1]], "new point")
         for leverage, outside in found[["leverage", "extrapolation"]].head(5).to_numpy():
-            verdict = ", so it extrapolates" if outside else ""
-            text += f" A new point has leverage {decimals(leverage)}{verdict}."
+            if outside:
+                text += f" A new point has leverage {decimals(leverage)}, so it extrapolates."
+            else:
+                text += f" A new point has leverage {decimals(leverage)}."
     name_axes(ax, pair[0], pair[1], title)
     return finish(ax, text)
 
@@ -151,7 +148,7 @@ def _numeric_predictors(fit: Fit, names: Sequence[str] | None, count: int) -> li
         )
     for name in chosen:
         if name not in numeric:
-            raise unknown('There is no numeric predictor "{name}".', name, numeric)
+            raise unknown('This model has no numeric predictor "{name}".', name, numeric)
     return chosen
 
 
@@ -159,7 +156,7 @@ def _held(fit: Fit, moving: Sequence[str | None], at: Mapping[str, Any]) -> dict
     """Choose a value for each predictor that the plot does not move."""
     for name in at:
         if name not in fit.predictors:
-            raise unknown('There is no predictor "{name}".', name, fit.predictors)
+            raise unknown('This model has no predictor "{name}".', name, fit.predictors)
         if np.ndim(at[name]):
             raise MlrError(f"at= holds {name} at one value. For several, draw a plot for each.")
     typical = {

@@ -109,7 +109,7 @@ class Report:
 
     def _address(self, section: Section | Reading) -> str | None:
         """Link to the section on the site or, without one, to its beginning on the same page."""
-        if isinstance(section, Reading):  # a path leads from the student's notebook, not from here
+        if isinstance(section, Reading):  # a path would not lead there from a report
             return section.url if section.url.startswith(_WEB) else None
         if self._site:
             return section.address(f"{self._site}/lectures").replace(".ipynb#", ".html#")

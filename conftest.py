@@ -7,6 +7,8 @@ from uuid import uuid4
 
 import pytest
 
+collect_ignore = ["mlrlearn/exercises/authoring/template"]
+
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_configure(config):

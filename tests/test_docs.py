@@ -1,6 +1,8 @@
 """The examples in the docs run, and every link between pages and notebooks arrives."""
 
 import re
+import shutil
+import subprocess
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -66,6 +68,18 @@ def test_links_arrive(path):
         assert not section or section in anchors(target), link
         # A student's work folder has no docs/.
         assert path.suffix == ".md" or "docs" not in Path(file).parts, link
+
+
+@pytest.mark.skipif(not shutil.which("git"), reason="needs git")
+def test_the_diff_driver_masks_pictures(tmp_path):
+    for file in (".gitattributes", ".gitconfig"):
+        shutil.copy(ROOT / file, tmp_path)
+    (enable,) = re.findall(r"`(git config [^`]*)`", prose(ROOT / "docs" / "contributing.md"))
+    shutil.copy(ROOT / "lectures" / "09_checking_the_model.ipynb", tmp_path / "one.ipynb")
+    for line in ("git init", enable, "git add one.ipynb", "git diff --cached"):
+        shown = subprocess.run(line.split(), cwd=tmp_path, check=True, capture_output=True).stdout
+    assert b'"image/png": "(a picture)' in shown
+    assert len(shown) < (tmp_path / "one.ipynb").stat().st_size / 3
 
 
 def test_the_readme_lists_every_page():

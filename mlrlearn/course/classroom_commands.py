@@ -24,6 +24,10 @@ def assign(lab: str, roster: Path, out: Path, exercises: str | None, encoding: s
     from mlrlearn.classroom.instructor.assigning.roster import read_roster
     from mlrlearn.classroom.instructor.key import FILE
 
+    if lab.endswith(".py"):  # the course's own labs are checked by its tests
+        from mlrlearn.course.running import vet
+
+        vet(lab)
     out = out.expanduser()
     key, written = assign(lab, read_roster(roster, encoding), out, exercises)
     click.echo(

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from mlrlearn.course.authoring_commands import refresh
+from mlrlearn.course.authoring_commands import new_lab, refresh
 from mlrlearn.course.classroom_commands import assign, grade
 from mlrlearn.course.options import PASS_OPTIONS_ON, folder_option
 from mlrlearn.course.site.command import site
@@ -75,5 +75,5 @@ def fresh(notebook: str, folder: Path) -> None:
         click.echo(f"Your earlier work is beside it, in {kept.name}.")
 
 
-for command in (present, site, refresh, assign, grade):
+for command in (present, site, refresh, new_lab, assign, grade):
     main.add_command(command)

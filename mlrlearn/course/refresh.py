@@ -1,18 +1,16 @@
 """Running notebooks and storing outputs that are the same on every run and every machine."""
 
-import re
 from collections import Counter
 from hashlib import sha256
 from pathlib import Path
 
-from jupyter_client.manager import AsyncKernelManager
-from nbclient import NotebookClient
-from nbclient.exceptions import CellExecutionError, DeadKernelError
 from nbformat import NotebookNode, from_dict
 
 from mlrlearn import notebooks
-from mlrlearn.course.kernel import OwnKernel
+from mlrlearn.course.running import run, solve
 from mlrlearn.errors import MlrError
+from mlrlearn.exercises.authoring.audit import lab_of
+from mlrlearn.exercises.authoring.student_copy import student_copy
 from mlrlearn.paths import COURSE
 
 _KERNEL_METADATA = {
@@ -22,7 +20,6 @@ _KERNEL_METADATA = {
 _PASSING_METADATA = ("widgets", "jupytext", "vscode")
 _PASSING_CELL_METADATA = ("execution", "ExecuteTime", "scrolled", "trusted", "lines_to_next_cell")
 _WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
-_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
 
 # A student's copy records what it held when it was derived. If that changes, someone worked in it.
 _DERIVED = "mlrlearn_derived"
@@ -46,24 +43,24 @@ def refresh(path: Path) -> list[Path]:
     """Run a notebook and store its outputs; return the files written.
 
     A notebook in a `solutions` folder also gets its student's copy, one folder up.
-    If any cell fails, no file is changed.
+    If any cell fails, or the lab has a fault, no file is changed.
     """
     folder = path.resolve().parent
     pending = {path: notebooks.read(path)}
     if folder.name == "solutions":
+        pending[path] = solve(lab_of(pending[path], path), path)
         copy_path = folder.parent / path.name
         pending[copy_path] = _derive(pending[path], copy_path)
+        run(pending[copy_path], copy_path)
+    else:
+        run(pending[path], path)
     for target, notebook in pending.items():
-        _run(notebook, target)
         _clean(notebook)
-    for target, notebook in pending.items():
         notebooks.write(notebook, target)
     return list(pending)
 
 
 def _derive(solution: NotebookNode, copy_path: Path) -> NotebookNode:
-    from mlrlearn.exercises.authoring.student_copy import student_copy
-
     copy = student_copy(solution)
     copy.metadata[_DERIVED] = _fingerprint(copy)
     if copy_path.exists():
@@ -83,25 +80,6 @@ def _fingerprint(notebook: NotebookNode) -> dict[str, object]:
 
 def _digest(text: str) -> str:
     return sha256(text.encode("utf-8")).hexdigest()[:12]
-
-
-def _run(notebook: NotebookNode, path: Path) -> None:
-    client = NotebookClient(
-        notebook,
-        km=AsyncKernelManager(kernel_name="python3", kernel_spec_manager=OwnKernel()),
-        resources={"metadata": {"path": path.parent}},
-        extra_arguments=["--HistoryManager.enabled=False", "--log-level=ERROR"],
-        record_timing=False,
-        store_widget_state=False,
-    )
-    try:
-        client.execute(cleanup_kc=True)
-    except (CellExecutionError, DeadKernelError) as error:
-        reason = _COLOUR_CODE.sub("", str(error)).strip()
-        raise MlrError(
-            f"Code cell {client.code_cells_executed} of {path} failed, so nothing was stored. "
-            f"Mend the cell and refresh again.\n\n{reason}"
-        ) from error
 
 
 def _clean(notebook: NotebookNode) -> None:

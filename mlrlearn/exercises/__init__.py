@@ -18,7 +18,11 @@ from mlrlearn.exercises.answers.functions import Function
 from mlrlearn.exercises.answers.functions import SimulatedShare as Simulation
 from mlrlearn.exercises.answers.guarded_call import Trial
 from mlrlearn.exercises.answers.proof_lines import Step
+from mlrlearn.exercises.authoring.assembly import from_notebook
+from mlrlearn.exercises.authoring.variation import jitter
 from mlrlearn.exercises.definition import Exercise, Lab, Mistake, Study
+from mlrlearn.exercises.recipes.known import known
+from mlrlearn.exercises.recipes.recipe import Recipe
 from mlrlearn.exercises.sections import Reading, Section
 
 __all__ = [
@@ -38,10 +42,14 @@ __all__ = [
     "Parts",
     "Proportion",
     "Reading",
+    "Recipe",
     "Section",
     "Simulation",
     "Step",
     "Study",
     "Trial",
     "Vector",
+    "from_notebook",
+    "jitter",
+    "known",
 ]

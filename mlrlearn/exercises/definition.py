@@ -10,11 +10,23 @@ import pandas as pd
 
 from mlrlearn.errors import MlrError, listing
 from mlrlearn.exercises.answers.forms import Form, Parts
-from mlrlearn.exercises.sections import Reading, Section
+from mlrlearn.exercises.sections import Citation
 from mlrlearn.model.fit import Fit
 from mlrlearn.model.lm import lm
 
 MOST_DRAWS = 200
+
+_FAULT_IN_ANSWER = (
+    "The lab's file has a fault in exercise {exercise.number}, in the right answer. {cause}"
+)
+_FAULT_IN_MISTAKE = (
+    "The lab's file has a fault in exercise {exercise.number}, in the mistake "
+    '"{mistake.name}". {cause}'
+)
+
+
+class FaultyLab(MlrError):
+    """A fault of the lab's author, and not of the student."""
 
 
 class Study:
@@ -29,8 +41,9 @@ class Study:
         self.data = data.copy()
         self._results: dict[object, Any] = {}
 
-    def fit(self, formula: str) -> Fit:
-        """Fit a model to the data, once."""
+    def fit(self, model: str | Fit) -> Fit:
+        """Fit a formula, or that of another fit, to these data, once."""
+        formula = model if isinstance(model, str) else model.formula
         return self.once(formula, lambda: lm(formula, self.data))
 
     def once(self, key: object, compute: Callable[[], Any]) -> Any:
@@ -38,6 +51,14 @@ class Study:
         if key not in self._results:
             self._results[key] = compute()
         return self._results[key]
+
+
+Source = Callable[[Study], Parts] | Parts
+
+
+def evaluate(source: Source, study: Study) -> Parts:
+    """Give the parts that a source holds, or computes from the data."""
+    return source(study) if callable(source) else source
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,8 +72,8 @@ class Mistake:
 
     name: str
     explanation: str
-    gives: Callable[[Study], Parts] | Parts
-    section: Section | Reading | None = None
+    gives: Source
+    section: Citation = None
     id: str = ""
 
     def __post_init__(self) -> None:
@@ -70,9 +91,9 @@ class Exercise:
 
     number: int
     title: str
-    section: Section | Reading | None
+    section: Citation
     parts: Mapping[str, Form]
-    right: Callable[[Study], Parts] | Parts
+    right: Source
     hints: Sequence[str]
     mistakes: Sequence[Mistake] = ()
 
@@ -85,19 +106,18 @@ class Exercise:
         return study.once((self, mistake), lambda: self._compute(study, mistake))
 
     def _compute(self, study: Study, mistake: Mistake | None) -> Parts:
-        source = mistake.gives if mistake else self.right
-        values = source(study) if callable(source) else source
-        whose = f'the mistake "{mistake.name}"' if mistake else "the right answer"
-        fault = f"The lab's file has a fault in exercise {self.number}, in {whose}."
-        if values.keys() - self.parts.keys() or (not mistake and len(values) < len(self.parts)):
-            raise MlrError(
-                f"{fault} It gives {listing(values)}, but the parts are {listing(self.parts)}."
-            )
         try:
+            values = evaluate(mistake.gives if mistake else self.right, study)
+            if values.keys() - self.parts.keys() or (not mistake and len(values) < len(self.parts)):
+                raise MlrError(
+                    f"It gives {listing(values)}, but the parts are {listing(self.parts)}."
+                )
             forms = {name: self.parts[name] for name in values}
             return {name: form.read(form.capture(values[name])) for name, form in forms.items()}
-        except MlrError as error:
-            raise MlrError(f"{fault} {error}") from error
+        except Exception as error:  # the author's own code may raise anything
+            fault = _FAULT_IN_MISTAKE if mistake else _FAULT_IN_ANSWER
+            cause = str(error) if isinstance(error, MlrError) else repr(error)
+            raise FaultyLab(fault.format(exercise=self, mistake=mistake, cause=cause)) from error
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from urllib.parse import unquote
 
 from mlrlearn.errors import unknown
 from mlrlearn.text import anchor
@@ -60,6 +61,75 @@ class Reading:
     def address(self, lectures: str) -> str:
         """Give the link, which does not depend on where the lectures are."""
         return self.url
+
+
+Citation = Section | Reading | None
+
+SECTIONS = {
+    "model": Section(1, "The model"),
+    "design_matrix": Section(1, "The design matrix"),
+    "held_fixed": Section(1, "Others held fixed"),
+    "factors": Section(1, "Factors and transforms"),
+    "density": Section(2, "The density"),
+    "linear_maps": Section(2, "Linear maps"),
+    "conditionals": Section(2, "Marginals and conditionals"),
+    "quadratic_forms": Section(2, "Quadratic forms"),
+    "likelihood": Section(3, "The likelihood"),
+    "normal_equations": Section(3, "The normal equations"),
+    "hat_matrix": Section(3, "The hat matrix"),
+    "rank_deficiency": Section(3, "Rank deficiency"),
+    "mle_of_variance": Section(4, "The maximum likelihood estimator"),
+    "expected_sse": Section(4, "The expected sum of squares"),
+    "unbiased_estimator": Section(4, "The unbiased estimator"),
+    "moments": Section(5, "Mean and variance of the estimator"),
+    "gauss_markov": Section(5, "The Gauss-Markov theorem"),
+    "standard_errors": Section(6, "Standard errors"),
+    "confidence_intervals": Section(6, "Confidence intervals"),
+    "t_test": Section(6, "The t test"),
+    "p_value": Section(6, "What a p-value means"),
+    "comparing_slopes": Section(6, "Comparing slopes"),
+    "power": Section(6, "Power"),
+    "splitting_variation": Section(7, "Splitting the variation"),
+    "share_explained": Section(7, "The share explained"),
+    "overall_f": Section(7, "The overall F test"),
+    "partial_f": Section(7, "The partial F test"),
+    "sequential_ss": Section(7, "Sequential sums of squares"),
+    "ellipse": Section(7, "The confidence ellipse"),
+    "point_prediction": Section(8, "The point prediction"),
+    "mean_interval": Section(8, "An interval for the mean"),
+    "new_response": Section(8, "An interval for a new response"),
+    "extrapolation": Section(8, "Hidden extrapolation"),
+    "log_prediction": Section(8, "Predicting on a log scale"),
+    "look_at_data": Section(9, "Look at the data"),
+    "standardised_residuals": Section(9, "Standardised residuals"),
+    "leaving_out": Section(9, "Leaving one row out"),
+    "residual_plots": Section(9, "Residual plots"),
+    "normality": Section(9, "Checking normality"),
+    "influence": Section(9, "Leverage and influence"),
+    "transforming": Section(9, "Transforming the response"),
+    "fit_never_worse": Section(10, "Why the fit never gets worse"),
+    "adjusted_r2": Section(10, "Adjusted R-squared"),
+    "aic_and_bic": Section(10, "AIC and BIC"),
+    "prediction_error": Section(10, "Estimating the error of prediction"),
+    "all_subsets": Section(10, "All subsets"),
+    "correlated_predictors": Section(11, "Correlated predictors"),
+    "variance_inflation": Section(11, "Variance inflation"),
+    "proxies": Section(11, "Proxies"),
+}
+
+
+def cited(text: str, url: str) -> Section | Reading:
+    """Tell what a link in a solution notebook points to.
+
+    >>> cited("ενότητα 6", "../../lectures/06_t_tests_and_intervals.ipynb#What-a-p-value-means")
+    Section(lecture=6, heading='What a p-value means')
+    """
+    file, _, place = unquote(url).partition("#")
+    for lecture, name in LECTURES.items():
+        if place and file.endswith(f"lectures/{name}.ipynb"):
+            known = {anchor(one.heading): one.heading for one in SECTIONS.values()}
+            return Section(lecture, known.get(place, place.replace("-", " ")))
+    return Reading(text, url.removeprefix("../"))
 
 
 def nearby_lectures() -> str | None:

@@ -23,7 +23,7 @@ class Session:
         self.data = definition.data()
         self._lab = definition
         self._study = Study(self.data)
-        self._latest = {one.number: judge(one, self._study, {}) for one in definition.exercises}
+        self.latest = {one.number: judge(one, self._study, {}) for one in definition.exercises}
         self._hints_asked: Counter[int] = Counter()
 
     def __repr__(self) -> str:
@@ -41,9 +41,9 @@ class Session:
         """
         exercise = self._lab.exercise(number)
         verdict = judge(exercise, self._study, parts)
-        latest = self._latest[exercise.number]
+        latest = self.latest[exercise.number]
         tried = {name: one for name, one in verdict.parts.items() if one.status is not Status.BLANK}
-        self._latest[exercise.number] = replace(latest, parts=latest.parts | tried)
+        self.latest[exercise.number] = replace(latest, parts=latest.parts | tried)
         if unnamed:
             blanks = ", ".join(f"{name}=..." for name in exercise.parts)
             complaint = f"Name each part, as in `lab.check({exercise.number}, {blanks})`."
@@ -72,7 +72,7 @@ class Session:
 
     def progress(self) -> Notice:
         """List the exercises, with the latest result for each since this lab was opened."""
-        return verdicts.progress(self._lab.name, list(self._latest.values()))
+        return verdicts.progress(self._lab.name, list(self.latest.values()))
 
 
 def lab(name: str | Path) -> Session:

@@ -52,7 +52,9 @@ def private(course):
     Path("mine").mkdir()
     Path("mine/own.py").write_text(PRIVATE_LAB, encoding="utf-8")
     cells = [
-        new_code_cell("lab = mlr.lab('SECRET.py')", metadata={"tags": ["practice"]}),
+        new_code_cell(
+            "import mlrlearn as mlr; lab = mlr.lab('own.py')", metadata={"tags": ["practice"]}
+        ),
         new_markdown_cell("## Exercise 1\n\nAdd up `y`.", metadata={"tags": ["student"]}),
         new_code_cell("lab.check(1, total=lab.data.y.sum())  # SECRET"),
         new_markdown_cell("**Conclusion.** SECRET"),

@@ -4,6 +4,12 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
+LAB = """
+import pandas as pd
+from mlrlearn.exercises import Count, Exercise, Lab
+LAB = Lab("sums", None, pd.DataFrame, [Exercise(1, "", None, {"sum": Count()}, {"sum": 1235}, [])])
+"""
+
 
 def write(path, *cells):
     path.parent.mkdir(exist_ok=True)
@@ -18,9 +24,8 @@ def read(path):
 
 def write_solution(path, question):
     heading = new_markdown_cell(f"## Exercise 1\n\n{question}", metadata={"tags": ["student"]})
-    setup = (
-        "from types import SimpleNamespace\nlab = SimpleNamespace(check=lambda n, sum: print(sum))"
-    )
+    (path.parents[1] / "sums.py").write_text(LAB, encoding="utf-8")
+    setup = 'import mlrlearn as mlr\nlab = mlr.lab("sums.py")'
     opening = new_code_cell(setup, metadata={"tags": ["student"]})
     return write(path, opening, heading, "lab.check(1, sum=1234 + 1)")
 
@@ -68,9 +73,9 @@ def test_a_students_copy_follows_its_solution_until_someone_works_in_it(tmp_path
     for question in ("Add them.", "Add them up."):
         assert mlrlearn("refresh", write_solution(solution, question)).exit_code == 0
         assert question in read(copy).cells[1].source
-    assert read(solution).cells[2].outputs[0].text == "1235\n"
-    printed = [output.text for cell in read(copy).cells for output in cell.get("outputs", [])]
-    assert printed == ["Ellipsis\n"]
+    assert read(solution).cells[2].outputs[0].data["text/plain"].startswith("Exercise 1: right")
+    (blank,) = [output for cell in read(copy).cells for output in cell.get("outputs", [])]
+    assert blank.data["text/plain"].startswith("Exercise 1: not attempted")
 
     worked = read(copy)
     worked.cells[2].source = "lab.check(1, sum=7)"

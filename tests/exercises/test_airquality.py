@@ -63,9 +63,9 @@ def test_the_answers_of_r_are_right(number):
         (6, {"row": 48, "distance": 0.11455}, "leverage for influence"),
         (6, {"row": 117, "distance": 0.26069}, "the wrong model"),
         (7, {"shapiro_p": 0.99309}, "W for its p-value"),
-        (8, {"df2": 148}, "days without a reading counted"),
+        (8, {"df2": 148}, "incomplete rows counted"),
         (8, {"f": 8.051, "df2": 106}, "more days dropped than need be"),
-        (9, {"f": 18.288, "p_value": 2.229e-11}, "a sequential p-value for a partial one"),
+        (9, {"f": 18.288, "p_value": 2.229e-11}, "a sequential test for a partial one"),
         (9, {"f": 1.1274, "p_value": 0.3478}, "the influential day left out"),
     ],
 )

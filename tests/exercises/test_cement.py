@@ -54,7 +54,7 @@ def test_the_answers_of_r_are_right(number):
         (2, {"p_values": [0.0354, 0.25, 0.448, 0.422], "significant": "x1"}, "one tail for two"),
         (2, {"p_values": [0.03728, 0.4809, 0.8926, 0.839], "significant": "x1"}, "z for t"),
         (6, {"best": "x1 + x2", "aic": 64.31}, "another criterion's winner"),
-        (6, {"best": "x1 + x2", "aic": 66.57}, "BIC for AIC"),
+        (6, {"best": "x1 + x2", "aic": 66.57}, "another criterion's winner"),
         (6, {"best": "x1 + x2 + x3"}, "the runner-up taken for the winner"),
     ],
 )
@@ -67,7 +67,7 @@ def test_the_habits_of_statsmodels_are_named():
     cement = LAB.data()
     fits = [sm.OLS(cement[name], cement.drop(columns=[name, "y"])).fit() for name in PREDICTORS]
     no_ones = [1 / (1 - fit.rsquared) for fit in fits]
-    assert mistakes(4, vif=no_ones) == ["a forgotten intercept"]
+    assert mistakes(4, vif=no_ones) == ["no intercept in the predictors' regressions"]
     uncounted = ["σ not counted as a parameter"]
     assert mistakes(6, aic=smf.ols("y ~ x1 + x2 + x4", cement).fit().aic) == uncounted
     assert mistakes(7, bic=smf.ols("y ~ x1 + x2", cement).fit().bic) == uncounted

@@ -100,7 +100,7 @@ def test_an_assignment_has_the_chosen_exercises_between_its_own_cells(solution):
         ([text("## Exercise 1", "student"), code("lab.check(1, **all)")], "naming each part"),
         ([text("## Exercise 1", "student"), code("lab.check(1, a=)")], "not Python"),
         ([text("## Exercise 1", "student"), text("## Exercise 1", "student")], "each number once"),
-        ([text("# No questions", "student")], "The solution has: none"),
+        ([text("# No questions", "student")], r"numbers are \[\]"),
     ],
 )
 def test_a_faulty_solution_is_refused(cells, message):

@@ -15,12 +15,14 @@ import sympy
 import mlrlearn as mlr
 from mlrlearn.classroom.student.form_json import form_from_json, form_to_json
 from mlrlearn.exercises import Choice, Study
+from mlrlearn.exercises.answers.precision import Match
 from mlrlearn.exercises.authoring.conclusions import written_answers
 from mlrlearn.exercises.authoring.outline import outline
 from mlrlearn.exercises.authoring.student_copy import assignment_copy, student_copy
 from mlrlearn.exercises.catalogue import bundled_names, find_lab
 from mlrlearn.exercises.feedback.verdicts import Feedback
 from mlrlearn.exercises.judge import Status, judge
+from mlrlearn.exercises.recipes.known import catalogue
 from mlrlearn.exercises.sections import LECTURES
 from mlrlearn.paths import COURSE
 
@@ -100,12 +102,6 @@ def quoted(digits, text):
     return digits & set(re.findall(r"\d+(?:\.\d+)?(?:e-\d+)?", text))
 
 
-def options_of(lab, exercise, part):
-    question = "\n".join(cell.source for cell in stretch_of(lab, exercise).shown)
-    listed = re.search(rf"\*\*`{part}`\*\*.*?\n\n((?:- [^\n]*\n?)+)", question, re.DOTALL)
-    return dict(re.findall(r"- \*\*\((\w)\)\*\* (.*)", listed[1])) if listed else {}
-
-
 def lettered(exercise):
     forms = exercise.parts.items()
     return [name for name, form in forms if isinstance(form, Choice) and len(form.options[0]) == 1]
@@ -126,16 +122,28 @@ def test_the_worked_code_passes_with_no_other_exercise_run(lab, exercise):
     assert f"{exercise.number}. {exercise.title} (right)" in str(namespace["lab"].progress())
 
 
+def telling_mistakes(lab, exercise):
+    """Leave out a recipe's mistakes that change nothing here, such as counting incomplete rows."""
+    study = study_of(lab)
+    right = exercise.expected(study)
+
+    def changes(mistake):
+        wrong = exercise.expected(study, mistake)
+        matches = (exercise.parts[name].compare(wrong[name], right[name], right) for name in wrong)
+        return any(match is not Match.EQUAL for match in matches)
+
+    return [one for one in exercise.mistakes if one.id not in catalogue() or changes(one)]
+
+
 @each_exercise
 def test_every_mistake_fails_with_its_own_message(lab, exercise):
     study = study_of(lab)
-    assert exercise.mistakes
-    assert len({mistake.explanation for mistake in exercise.mistakes}) == len(exercise.mistakes)
-    for mistake in exercise.mistakes:
+    assert telling_mistakes(lab, exercise)
+    for mistake in telling_mistakes(lab, exercise):
         answer = values(exercise.right, study) | values(mistake.gives, study)
         verdict = judge(exercise, study, answer)
         assert not verdict.correct, mistake.name
-        assert [one.name for one in verdict.mistakes] == [mistake.name]
+        assert {one.id for one in verdict.mistakes} == {mistake.id}
         text = str(Feedback(verdict))
         assert mistake.explanation in text
         assert str(mistake.section or exercise.section) in text
@@ -148,12 +156,12 @@ def test_rounding_neither_hides_a_mistake_nor_makes_one(lab, exercise):
     right = exercise.capture(values(exercise.right, study))
     verdict = judge(exercise, study, rounded(right))
     assert {part.status for part in verdict.parts.values()} <= {Status.RIGHT, Status.NEAR}
-    for mistake in exercise.mistakes:
+    for mistake in telling_mistakes(lab, exercise):
         answer = rounded(exercise.capture(right | values(mistake.gives, study)))
         verdict = judge(exercise, study, answer)
         assert not verdict.correct, mistake.name
         told_apart = any(part.status is Status.WRONG for part in verdict.parts.values())
-        assert mistake in verdict.mistakes or not told_apart, mistake.name
+        assert mistake.id in {one.id for one in verdict.mistakes} or not told_apart, mistake.name
 
 
 @each_exercise
@@ -195,8 +203,6 @@ def test_every_wrong_option_is_explained(lab, exercise):
         if isinstance(form, Choice):
             given = [exercise.expected(study, one).get(name) for one in exercise.mistakes]
             assert {*given, exercise.expected(study)[name]} >= set(form.options)
-        if name in lettered(exercise):
-            assert list(options_of(lab, exercise, name)) == list(form.options)
 
 
 @each_lab
@@ -204,7 +210,8 @@ def test_the_right_option_cannot_be_guessed(lab):
     tells = Counter()
     choices = [(exercise, name) for exercise in lab.exercises for name in lettered(exercise)]
     for exercise, name in choices:
-        options, right = options_of(lab, exercise, name), exercise.expected(study_of(lab))[name]
+        form, right = exercise.parts[name], exercise.expected(study_of(lab))[name]
+        options = dict(zip(form.options, form.texts, strict=True))
         by_length = sorted(options, key=lambda letter: len(options[letter]))
         tells.update([f"letter {right}", f"length rank {by_length.index(right)}"])
     allowed = max(2, 0.4 * len(choices))
@@ -248,7 +255,10 @@ def test_the_student_copy_holds_no_answers(lab):
         if len(digits) < 30:  # so can one entry of a long vector
             assert not quoted(digits, text)
         assert f"Exercise {exercise.number}: not attempted" in text
-    assert "**Conclusion.**" not in text
+    assert not re.search(r"\*\*Conclusion\.|\[[ x]\]|\*\*Hints", text)
+    assert not any(
+        one.explanation in text for exercise in lab.exercises for one in exercise.mistakes
+    )
     assert written_answers(copy.cells) == {}
 
 

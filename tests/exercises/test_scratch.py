@@ -101,12 +101,16 @@ def test_any_correct_method_passes(number, function):
         (4, lambda X, y: np.var(ols(X, y).resid, ddof=1), "n − 1 for n − p"),
         (4, lambda X, y: sse(X, y) / (len(y) - X[:, 1:].shape[1]), "n − k for n − p"),
         (4, lambda X, y: sse(X, y) / len(y) - X.shape[1], "missing brackets"),
-        (5, lambda X, y: np.diag(ols(X, y).cov_params()), "no square root"),
-        (6, lambda X, y: (t(X, y), stats.t.sf(abs(t(X, y)), df(X))), "a one-sided p-value"),
+        (5, lambda X, y: np.diag(ols(X, y).cov_params()), "a variance for a standard error"),
+        (6, lambda X, y: (t(X, y), stats.t.sf(abs(t(X, y)), df(X))), "one tail for two"),
         (6, lambda X, y: (t(X, y), 2 * stats.t.sf(t(X, y), df(X))), "no absolute value"),
         (6, lambda X, y: (t(X, y), 2 * stats.norm.sf(abs(t(X, y)))), "z for t"),
         (7, lambda X, y: (ols(X, y).fvalue, 1 - ols(X, y).f_pvalue), "the area to the left"),
-        (8, lambda *arguments: interval(*arguments, new=False), "the mean's interval"),
+        (
+            8,
+            lambda *arguments: interval(*arguments, new=False),
+            "the mean's interval for the prediction interval",
+        ),
         (8, lambda X, y, x0, level: interval(X, y, x0, 0.95), "a fixed level"),
         (8, lambda X, y, x0, level: interval(X, y, x0, 2 * level - 1), "a one-sided quantile"),
     ],
@@ -212,18 +216,18 @@ def test_a_right_function_may_print_and_warn_but_leaves_no_trace(capsys):
     assert capsys.readouterr() == ("", "")
 
 
-def simulation(seed, lost=0, known=False, both_ends=True, order="C"):
+def simulation(seed, lost=0, known=False, both_ends=True, order="C", j=1, size=lambda sigma: sigma):
     """Make a real simulation, with all its draws at once. `lost` is added to its divisor."""
     rng = np.random.default_rng(seed)
 
     def coverage(X, truth, sigma, multiplier, draws):
-        errors = rng.normal(0, sigma, len(X) * draws).reshape(len(X), draws, order=order)
+        errors = rng.normal(0, size(sigma), len(X) * draws).reshape(len(X), draws, order=order)
         Y = (X @ truth)[:, None] + errors
         estimates = beta(X, Y)
         divisor = len(X) if lost == "n" else df(X) + lost
         sigma2 = sigma**2 if known else ((Y - X @ estimates) ** 2).sum(axis=0) / divisor
-        ratios = (estimates[1] - truth[1]) / np.sqrt(sigma2 * inv(X.T @ X)[1, 1])
-        return np.mean((abs(ratios) if both_ends else ratios) <= multiplier)
+        ratios = (estimates[j] - [[truth[j]], [0]]) / np.sqrt(sigma2 * inv(X.T @ X)[j, j])
+        return np.mean((abs(ratios) if both_ends else ratios) <= multiplier, axis=1)
 
     return coverage
 
@@ -238,6 +242,7 @@ def test_a_right_simulation_passes_whatever_its_seed_and_order_of_draws():
     ("fault", "mistake"),
     [
         ({"known": True}, "σ for σ̂"),
+        ({"j": 0}, "the intercept for the slope"),
         ({"lost": "n"}, "SSE/n for SSE/(n − p)"),
         ({"lost": 1}, "n − k for n − p"),
         ({"both_ends": False}, "one end checked"),
@@ -248,6 +253,21 @@ def test_a_wrong_simulation_is_named_whatever_its_seed(fault, mistake):
     for seed in range(50):
         verdict = lab.check(9, coverage=simulation(seed, **fault)).verdict
         assert [one.name for one in verdict.mistakes] == [mistake], seed
+
+
+def first_share(coverage):
+    return lambda *arguments: coverage(*arguments)[0]
+
+
+def test_the_first_share_alone_passes_as_earlier_copies_of_the_lab_ask_for():
+    assert mlr.lab("scratch").check(9, coverage=first_share(simulation(0)), finding="b")
+
+
+@pytest.mark.parametrize("size", [np.square, np.sqrt, np.ones_like, lambda sigma: 10])
+def test_errors_of_the_wrong_size_fail(size):
+    for seed in range(10):
+        for coverage in (simulation(seed, size=size), first_share(simulation(seed, size=size))):
+            assert check(9, coverage)[0].status is Status.WRONG
 
 
 @pytest.mark.parametrize(

@@ -32,6 +32,7 @@ class Function(Form):
 
     trials: Callable[[], Sequence[Trial]]
     returns: Sequence[str]
+    optional: int = 0  # how many of the last results may be left out
 
     request = "Give the function itself: its name, with no brackets after it."
 
@@ -43,7 +44,7 @@ class Function(Form):
             raise self.refusal(value)
         outcomes = []
         for trial in self.trials():
-            outcomes.append(attempt(value, trial, self.returns))
+            outcomes.append(attempt(value, trial, self.returns, self.optional))
             if outcomes[-1].failure:
                 break
         return outcomes
@@ -77,7 +78,7 @@ class Function(Form):
 
     def _missed(self, trial: Trial, given: Outcome, expected: Outcome) -> list[str]:
         """Name the results that differ."""
-        results = zip(self.returns, given.values, expected.values, strict=True)
+        results = zip(self.returns, given.values, expected.values, strict=False)
         return [
             name
             for name, value, right in results
@@ -145,16 +146,17 @@ class SimulatedShare(Function):
         return bool(np.min(tails) > FALSE_ALARM / 2)
 
     def _fault(self, trial: Trial, given: Outcome, expected: Outcome) -> str:
-        (share,), (right,) = given.values, expected.values
-        if share.shape != right.shape or not np.isfinite(share).all():
+        at = self.returns.index(self._missed(trial, given, expected)[0])
+        share, right = given.values[at], expected.values[at]
+        if at > 0 or share.shape != right.shape or not np.isfinite(share).all():
             return super()._fault(trial, given, expected)
         if share.max() > 1:
             return "It returned more than 1. Give a share: the count divided by `draws`."
         if np.minimum(share, 1 - share).max() <= 1 / trial.arguments["draws"]:
             return (
                 "It scored a hit in every draw, or in almost none. Make the generator before the "
-                "loop, draw new errors inside it, and put `return` after it. Estimate from the "
-                "new data alone, and use the true value only to keep score."
+                "loop, draw new errors of the given size inside it, and put `return` after it. "
+                "Estimate from the new data alone, and use the true value only to keep score."
             )
         return "It returned a share that is too far from the truth to be put down to chance."
 

@@ -57,8 +57,12 @@ class Outcome:
     warning: str = ""
 
 
-def attempt(function: Callable[..., Any], trial: Trial, returns: Sequence[str]) -> Outcome:
+def attempt(
+    function: Callable[..., Any], trial: Trial, returns: Sequence[str], optional: int = 0
+) -> Outcome:
     """Call a function on copies of the arguments, and expect a result for each name in `returns`.
+
+    The last `optional` results may be left out.
 
     >>> attempt(lambda x: [[2 * x]], Trial({"x": 4}, "x = 4"), ["double"]).values
     [array(8.)]
@@ -75,7 +79,7 @@ def attempt(function: Callable[..., Any], trial: Trial, returns: Sequence[str]) 
             result = function(*arguments.values())
         except BaseException as error:  # even sys.exit() must not end the notebook's cell
             return Outcome(failure=_raised(error).strip())
-        outcome = _read(result, returns)
+        outcome = _read(result, returns, optional)
         outcome.printed = not printed.closed and printed.tell() > 0
     if result is None and outcome.printed:
         outcome.failure += " Printing a value shows it, but does not hand it back."
@@ -86,15 +90,17 @@ def attempt(function: Callable[..., Any], trial: Trial, returns: Sequence[str]) 
     return outcome
 
 
-def _read(result: Any, returns: Sequence[str]) -> Outcome:
+def _read(result: Any, returns: Sequence[str], optional: int) -> Outcome:
     if result is None or result is ...:
         return Outcome(failure="It returned nothing. End it with `return` and the result.")
     with suppress(Exception):  # any object can be returned, and its methods can raise anything
         items: Any = [result]
         if len(returns) > 1:
-            items = result if isinstance(result, tuple | list) else np.squeeze(result)
+            items = (
+                result if isinstance(result, tuple | list) else np.atleast_1d(np.squeeze(result))
+            )
         arrays = [np.asarray(item).astype(float, casting="same_kind") for item in items]
-        if len(arrays) == len(returns):
+        if 0 <= len(returns) - len(arrays) <= optional:
             return Outcome([array.squeeze() for array in arrays])
     return Outcome(
         failure=f"It returned an object of type {type(result).__name__} that could not be read as "

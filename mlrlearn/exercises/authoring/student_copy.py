@@ -1,20 +1,35 @@
 """Deriving what students get from a solution. A cell reaches them only if it has a tag."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 
 from nbformat import NotebookNode, from_dict
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_raw_cell
 
 from mlrlearn.errors import unknown
 from mlrlearn.exercises.authoring.conclusions import blank_conclusion
-from mlrlearn.exercises.authoring.outline import PRACTICE, STUDENT, Stretch, outline, tags
+from mlrlearn.exercises.authoring.options import Options, lettered, read_options
+from mlrlearn.exercises.authoring.outline import (
+    HINTS,
+    OPTIONS,
+    PRACTICE,
+    STUDENT,
+    Stretch,
+    outline,
+    tags,
+)
 
 _NEW_CELL = {"code": new_code_cell, "markdown": new_markdown_cell, "raw": new_raw_cell}
 _LINE_LENGTH = 100
 _YOUR_CODE = "# Your code"  # starter code with this comment takes the place of the empty cell
 _LINK_UPWARDS = re.compile(r"(?<=\]\()\.\./")
 _LINK_TO_NOTEBOOK = re.compile(r"\[([^\]]*)\]\((?!\w+:)[^)]*\.ipynb[^)]*\)")
+
+Lister = Callable[[int | None, Options], str]  # what stands for the options of an exercise
+
+
+def _as_written(number: int | None, options: Options) -> str:
+    return lettered(options.texts)
 
 
 def student_copy(solution: NotebookNode) -> NotebookNode:
@@ -39,6 +54,7 @@ def assignment_copy(
     numbers: Collection[int],
     opening: Sequence[NotebookNode],
     closing: Sequence[NotebookNode],
+    lister: Lister = _as_written,
 ) -> NotebookNode:
     """Make an assignment of the chosen exercises, which stands alone, away from the course.
 
@@ -61,7 +77,7 @@ def assignment_copy(
     for stretch in stretches:
         if stretch.number is not None and stretch.number not in numbers:
             continue
-        for cell in _derive(stretch):
+        for cell in _derive(stretch, lister):
             practice = PRACTICE in tags(cell)
             opened |= practice or cell.cell_type == "code" or stretch.number is not None
             if cell.cell_type == "markdown":
@@ -71,34 +87,49 @@ def assignment_copy(
     return _notebook([*before, *opening, *after, *closing], solution)
 
 
-def _derive(stretch: Stretch) -> list[NotebookNode]:
-    cells = [_fresh(cell) for cell in stretch.shown]
-    if stretch.number is not None:
-        # The check has a cell of its own, or it would hide a table or a plot on the line before.
-        if not any(cell.cell_type == "code" and _YOUR_CODE in cell.source for cell in cells):
-            cells.append(new_code_cell(f"{_YOUR_CODE} for exercise {stretch.number}"))
-        cells.append(new_code_cell(_blank_check(stretch.number, stretch.parts)))
-        cells.append(new_markdown_cell(**blank_conclusion(stretch.number)))
-    return cells
+def reader_copy(solution: NotebookNode) -> NotebookNode:
+    """Give the worked solution as it is read: with lettered options, and without its hints."""
+    cells = [
+        _fresh(cell, stretch.number) if OPTIONS in tags(cell) else cell
+        for stretch in outline(solution)
+        for cell in stretch.cells
+        if HINTS not in tags(cell)
+    ]
+    return from_dict({**solution, "cells": cells})
 
 
-def _fresh(cell: NotebookNode) -> NotebookNode:
-    """Copy a cell's source, tags and pasted pictures, and nothing that might hold an answer."""
-    fresh = _NEW_CELL[cell.cell_type](cell.source)
-    if kept := [tag for tag in tags(cell) if tag != STUDENT]:
-        fresh.metadata.tags = kept
-    pictures = cell.get("attachments", {})
-    if used := {name: pictures[name] for name in pictures if f"attachment:{name}" in cell.source}:
-        fresh.attachments = from_dict(used)
-    return fresh
-
-
-def _blank_check(number: int, parts: Sequence[str]) -> str:
-    arguments = [str(number), *(f"{part}=..." for part in parts)]
+def check_call(number: int, answers: Mapping[str, str]) -> str:
+    """Write a call of `lab.check`, with the code for each part."""
+    arguments = [str(number), *(f"{part}={code}" for part, code in answers.items())]
     call = f"lab.check({', '.join(arguments)})"
     if len(call) > _LINE_LENGTH:
         call = "lab.check(\n" + "".join(f"    {argument},\n" for argument in arguments) + ")"
     return call
+
+
+def _derive(stretch: Stretch, lister: Lister = _as_written) -> list[NotebookNode]:
+    cells = [_fresh(cell, stretch.number, lister) for cell in stretch.shown]
+    if stretch.number is not None:
+        # The check has a cell of its own, or it would hide a table or a plot on the line before.
+        if not any(cell.cell_type == "code" and _YOUR_CODE in cell.source for cell in cells):
+            cells.append(new_code_cell(f"{_YOUR_CODE} for exercise {stretch.number}"))
+        cells.append(new_code_cell(check_call(stretch.number, dict.fromkeys(stretch.parts, "..."))))
+        cells.append(new_markdown_cell(**blank_conclusion(stretch.number)))
+    return cells
+
+
+def _fresh(cell: NotebookNode, number: int | None, lister: Lister = _as_written) -> NotebookNode:
+    """Copy a cell's source, tags and pasted pictures, and nothing that might hold an answer."""
+    fresh = _NEW_CELL[cell.cell_type](cell.source)
+    if OPTIONS in tags(cell):
+        options = read_options(cell.source, number)
+        fresh.source = f"{options.prompt}\n\n{lister(number, options)}"
+    if kept := [tag for tag in tags(cell) if tag not in (STUDENT, OPTIONS)]:
+        fresh.metadata.tags = kept
+    pictures = cell.get("attachments", {})
+    if used := {name: pictures[name] for name in pictures if f"attachment:{name}" in fresh.source}:
+        fresh.attachments = from_dict(used)
+    return fresh
 
 
 def _notebook(cells: list[NotebookNode], solution: NotebookNode) -> NotebookNode:

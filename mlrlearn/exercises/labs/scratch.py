@@ -8,24 +8,26 @@ import numpy as np
 from scipy import special
 
 from mlrlearn.exercises import (
-    Choice,
-    Exercise,
     Function,
     Lab,
     Mistake,
     Parts,
-    Section,
+    Recipe,
     Simulation,
     Step,
     Study,
     Trial,
+    from_notebook,
+    known,
 )
+from mlrlearn.exercises.sections import SECTIONS
 from mlrlearn.numerics.arrays import Array, Floats
 from mlrlearn.paths import COURSE
 from mlrlearn.tables.bundled import load
 from mlrlearn.theory.inference import f_p_value, t_critical, t_p_value
 from mlrlearn.theory.least_squares import least_squares as fit
 
+SOLUTION = COURSE / "labs" / "solutions" / "02_scratch.ipynb"
 PREDICTORS = ["Acetic", "H2S", "Lactic"]
 
 # The data on which functions are tried.
@@ -65,11 +67,22 @@ def _taking(*names: str) -> Callable[[], list[Trial]]:
 
 @cache
 def _simulations() -> list[Trial]:
-    """Use tiny samples, in which a wrong method moves the coverage far more than chance does."""
+    """Use tiny samples, in which a wrong method moves the shares far more than chance does.
+
+    The slope is one standard error from zero, and the intercept far from it. At the extreme σ,
+    errors of any other size are lost in rounding.
+    """
     trials = []
-    for n, p, multiplier, draws in [(5, 4, 1.3, 2000), (5, 2, 0.6, 1000), (9, 3, 1.0, 500)]:
-        truth = {"X": _invented(n, p, 0.95)["X"], "beta": 10.0 * np.arange(1, p + 1), "sigma": 4.0}
-        about = f"new data with n = {n} and p = {p}, and a multiplier of {multiplier}"
+    for n, p, multiplier, sigma, draws in [
+        (5, 4, 1.3, 4.0, 2000),
+        (5, 2, 0.6, 4.0, 1000),
+        (9, 3, 1.0, 1e40, 300),
+        (9, 3, 1.0, 1e-40, 200),
+    ]:
+        X = _invented(n, p, 0.95)["X"]
+        beta = sigma * np.sqrt(np.diag(_inverse(X))) * [3, 1, 2, 2][:p]
+        about = f"new data with n = {n}, p = {p}, σ = {sigma:g} and a multiplier of {multiplier}"
+        truth = {"X": X, "beta": beta, "sigma": sigma}
         trials.append(Trial(truth | {"multiplier": multiplier, "draws": draws}, about))
     return trials
 
@@ -172,6 +185,15 @@ def _coverage(
     return chance(multiplier * np.sqrt(df / divisor(*X.shape)), df)
 
 
+def _shares(
+    X: Array, beta: Array, sigma: float, multiplier: float, draws: int, j: int = 1
+) -> tuple[float, float]:
+    """Add the chance of holding zero, which unlike the coverage depends on σ and on which βⱼ."""
+    shift = beta[j] / (sigma * np.sqrt(_inverse(X)[j, j]))
+    holds_zero = special.ncfdtr(1, _n_minus_p(*X.shape), shift**2, multiplier**2)
+    return _coverage(X, beta, sigma, multiplier, draws), holds_zero
+
+
 def _lines(write: Callable[[Any, Any, Any], Parts]) -> Callable[[Study], Parts]:
     """Put off importing sympy until lines are needed. `write` takes m, Y_new and d."""
 
@@ -185,59 +207,6 @@ def _lines(write: Callable[[Any, Any, Any], Parts]) -> Callable[[Study], Parts]:
     return lines
 
 
-# The mistakes that come up again and again.
-
-UNBIASED = Section(4, "The unbiased estimator")
-
-
-def _divided_by_n(gives: Parts) -> Mistake:
-    return Mistake(
-        "SSE/n for SSE/(n − p)",
-        "Dividing by n, as `np.mean` and `np.var` do, gives the maximum likelihood estimate of σ², "
-        "which is too small on average. The fit has used up some of the n degrees of freedom.",
-        gives,
-        UNBIASED,
-    )
-
-
-def _intercept_not_counted(gives: Parts) -> Mistake:
-    return Mistake(
-        "n − k for n − p",
-        "The residuals lose a degree of freedom for every column of X, and the column of ones is "
-        "one of them. `X.shape[1]` counts it already.",
-        gives,
-        UNBIASED,
-    )
-
-
-def _one_df_lost(gives: Parts) -> Mistake:
-    return Mistake(
-        "n − 1 for n − p",
-        "One degree of freedom is lost when only a mean is fitted. Each coefficient costs one.",
-        gives,
-        UNBIASED,
-    )
-
-
-def _intercept_counted_twice(gives: Parts) -> Mistake:
-    return Mistake(
-        "n − p − 1 for n − p",
-        "Books that write n − p − 1 use p for the number of predictors. Here p is the number of "
-        "columns of X, so it includes the intercept.",
-        gives,
-        UNBIASED,
-    )
-
-
-def _z_for_t(gives: Parts) -> Mistake:
-    return Mistake(
-        "z for t",
-        "The normal distribution would be right if σ were known. Estimating it adds uncertainty, "
-        "which the heavier tails of the t distribution allow for.",
-        gives,
-    )
-
-
 def _entry_by_entry(gives: Parts) -> Mistake:
     return Mistake(
         "reciprocals for an inverse",
@@ -249,16 +218,9 @@ def _entry_by_entry(gives: Parts) -> Mistake:
 
 # The exercises.
 
-DESIGN = Exercise(
-    1,
-    "The design matrix",
-    Section(1, "The design matrix"),
+DESIGN = Recipe(
     parts={"design_matrix": Function(_taking("Z"), ["X"])},
     right={"design_matrix": _with_ones},
-    hints=[
-        "The intercept multiplies a predictor that is 1 in every row. How many rows has Z?",
-        "`np.ones(len(Z))` is the new column, and `np.column_stack([a, B])` sets a beside B.",
-    ],
     mistakes=[
         Mistake(
             "a forgotten intercept",
@@ -289,16 +251,9 @@ DESIGN = Exercise(
     ],
 )
 
-COEFFICIENTS = Exercise(
-    2,
-    "The least-squares estimate",
-    Section(3, "The normal equations"),
+COEFFICIENTS = Recipe(
     parts={"beta_hat": Function(_taking("X", "y"), ["beta"])},
     right={"beta_hat": lambda X, y: fit(X, y).coef},
-    hints=[
-        "The normal equations are p linear equations, Aβ = b. What are A and b?",
-        "`np.linalg.solve(A, b)` solves them. The transpose is `X.T`, and the matrix product `@`.",
-    ],
     mistakes=[
         Mistake(
             "`*` for `@`",
@@ -335,16 +290,9 @@ COEFFICIENTS = Exercise(
     ],
 )
 
-HAT = Exercise(
-    3,
-    "The hat matrix",
-    Section(3, "The hat matrix"),
-    parts={"hat_matrix": Function(_taking("X"), ["P"]), "twice": Choice()},
-    right={"hat_matrix": _hat, "twice": "c"},
-    hints=[
-        "Put the formula for β̂ into Ŷ = Xβ̂. P is everything that stands in front of Y.",
-        "`np.linalg.inv` inverts XᵀX. For the choice, compare `P @ P @ y` with `P @ y`.",
-    ],
+HAT = Recipe(
+    parts={"hat_matrix": Function(_taking("X"), ["P"])},
+    right={"hat_matrix": _hat},
     mistakes=[
         Mistake(
             "the matrix that gives β̂",
@@ -372,49 +320,19 @@ HAT = Exercise(
             {"hat_matrix": lambda X: np.eye(X.shape[1])},
         ),
         _entry_by_entry({"hat_matrix": lambda X: X @ (1 / (X.T @ X)) @ X.T}),
-        Mistake(
-            "P taken for shrinkage",
-            "P drops a vector onto the span of X's columns. Ask where Ŷ lies before it is dropped.",
-            {"twice": "a"},
-        ),
-        Mistake(
-            "P taken for its own inverse",
-            "P throws the residuals away, and no matrix can bring them back.",
-            {"twice": "b"},
-        ),
-        Mistake(
-            "P taken for I − P",
-            "It is the residuals that P sends to zero, as they are orthogonal to X's columns.",
-            {"twice": "d"},
-        ),
     ],
 )
 
-VARIANCE = Exercise(
-    4,
-    "The error variance",
-    UNBIASED,
+VARIANCE = Recipe(
     parts={"sigma2_hat": Function(_taking("X", "y"), ["sigma2"])},
     right={"sigma2_hat": _sigma2},
-    hints=[
-        "Find the residuals, add up their squares, and divide by the degrees of freedom left.",
-        "`n, p = X.shape` gives both sizes. With `e = y - X @ beta`, SSE is `e @ e`.",
-    ],
     mistakes=[
-        _divided_by_n({"sigma2_hat": partial(_sigma2, divisor=_n)}),
-        _intercept_not_counted({"sigma2_hat": partial(_sigma2, divisor=_n_minus_k)}),
-        _one_df_lost({"sigma2_hat": partial(_sigma2, divisor=_n_minus_1)}),
-        _intercept_counted_twice({"sigma2_hat": partial(_sigma2, divisor=_n_minus_p_minus_1)}),
-        Mistake(
-            "σ̂ for σ̂²",
-            "This is the residual standard error. The variance is its square.",
-            {"sigma2_hat": lambda X, y: np.sqrt(_sigma2(X, y))},
-        ),
-        Mistake(
-            "SSE for σ̂²",
-            "A sum of squares grows with n. A variance is that sum for each degree of freedom.",
-            {"sigma2_hat": lambda X, y: fit(X, y).sse},
-        ),
+        known("n_for_df", {"sigma2_hat": partial(_sigma2, divisor=_n)}),
+        known("n_minus_k", {"sigma2_hat": partial(_sigma2, divisor=_n_minus_k)}),
+        known("n_minus_1", {"sigma2_hat": partial(_sigma2, divisor=_n_minus_1)}),
+        known("intercept_twice", {"sigma2_hat": partial(_sigma2, divisor=_n_minus_p_minus_1)}),
+        known("sd_for_variance", {"sigma2_hat": lambda X, y: np.sqrt(_sigma2(X, y))}),
+        known("sum_for_mean_square", {"sigma2_hat": lambda X, y: fit(X, y).sse}),
         Mistake(
             "`*` for `@`",
             "`e * e` and `e.T * e` square each residual, but do not add up the squares.",
@@ -438,22 +356,11 @@ VARIANCE = Exercise(
     ],
 )
 
-ERRORS = Exercise(
-    5,
-    "Standard errors",
-    Section(5, "Mean and variance of the estimator"),
-    parts={"standard_errors": Function(_taking("X", "y"), ["se"]), "meaning": Choice()},
-    right={"standard_errors": _se, "meaning": "a"},
-    hints=[
-        "Put σ̂² for σ² in Var β̂. The variance of each coefficient is on the diagonal.",
-        "`np.diag(A)` takes the diagonal of a matrix, and `np.sqrt` the root of each entry.",
-    ],
+ERRORS = Recipe(
+    parts={"standard_errors": Function(_taking("X", "y"), ["se"])},
+    right={"standard_errors": _se},
     mistakes=[
-        Mistake(
-            "no square root",
-            "These are the estimated variances. A standard error is in its coefficient's units.",
-            {"standard_errors": lambda X, y: _se(X, y) ** 2},
-        ),
+        known("variance_for_se", {"standard_errors": lambda X, y: _se(X, y) ** 2}),
         Mistake(
             "σ̂² outside the root",
             "The root covers the whole variance, so only σ̂ is left outside it.",
@@ -464,11 +371,7 @@ ERRORS = Exercise(
             "Var β̂ is proportional to σ². You have taken the root of that factor twice.",
             {"standard_errors": lambda X, y: _se(X, y) / _sigma2(X, y) ** 0.25},
         ),
-        Mistake(
-            "no σ̂",
-            "This depends on X alone, but noisier responses must give less certain coefficients.",
-            {"standard_errors": lambda X, y: np.sqrt(np.diag(_inverse(X)))},
-        ),
+        known("no_sigma", {"standard_errors": lambda X, y: np.sqrt(np.diag(_inverse(X)))}),
         Mistake(
             "the diagonal before the inverse",
             "Invert the whole of XᵀX first. Its other entries say how the columns overlap, and "
@@ -485,43 +388,16 @@ ERRORS = Exercise(
             "σ̂/√n is the rule for a mean. Here the sample size is inside XᵀX already.",
             {"standard_errors": lambda X, y: _se(X, y) / np.sqrt(len(y))},
         ),
-        _divided_by_n({"standard_errors": partial(_se, divisor=_n)}),
-        _intercept_not_counted({"standard_errors": partial(_se, divisor=_n_minus_k)}),
-        Mistake(
-            "the spread of the data for that of an estimate",
-            "σ̂ measures that, and it does not shrink as n grows. A standard error does.",
-            {"meaning": "b"},
-        ),
-        Mistake(
-            "a typical error for the actual one",
-            "The actual error involves the unknown β, so no function of X and y can return it.",
-            {"meaning": "c"},
-        ),
-        Mistake(
-            "a random β",
-            "In this model β is one fixed vector, the same for every cheese and every sample.",
-            {"meaning": "d"},
-        ),
+        known("n_for_df", {"standard_errors": partial(_se, divisor=_n)}),
+        known("n_minus_k", {"standard_errors": partial(_se, divisor=_n_minus_k)}),
     ],
 )
 
-T_TEST = Exercise(
-    6,
-    "The t test",
-    Section(6, "The t test"),
+T_TEST = Recipe(
     parts={"t_test": Function(_taking("X", "y"), ["t", "p_value"])},
     right={"t_test": _t_test},
-    hints=[
-        "t counts the standard errors between an estimate and zero. The p-value is the area in "
-        "both tails beyond it, under the t distribution with the residual degrees of freedom.",
-        "`stats.t.sf(x, df)` is the area to the right of x, and x may be an array. Use `np.abs`.",
-    ],
     mistakes=[
-        Mistake(
-            "a one-sided p-value",
-            "This is the area of one tail. A t as far out on the other side counts against H₀ too.",
-            {"t_test": partial(_t_test, p_value=lambda t, df: t_p_value(t, df) / 2)},
-        ),
+        known("one_tail", {"t_test": partial(_t_test, p_value=lambda t, df: t_p_value(t, df) / 2)}),
         Mistake(
             "the upper tail alone",
             "This looks for βⱼ > 0, so a very negative t gets a p-value near 1. Use both tails.",
@@ -542,16 +418,14 @@ T_TEST = Exercise(
             "This is the chance of a t nearer to zero. A p-value is that of one further out.",
             {"t_test": partial(_t_test, p_value=_within)},
         ),
-        _z_for_t({"t_test": partial(_t_test, p_value=lambda t, df: 2 * special.ndtr(-abs(t)))}),
-        _one_df_lost({"t_test": partial(_t_test, df=_n_minus_1)}),
-        _intercept_not_counted({"t_test": partial(_t_test, df=_n_minus_k)}),
-        _intercept_counted_twice({"t_test": partial(_t_test, df=_n_minus_p_minus_1)}),
-        _divided_by_n({"t_test": partial(_t_test, se=partial(_se, divisor=_n))}),
-        Mistake(
-            "no square root",
-            "This divides by the variance. Dividing by the standard error leaves t free of units.",
-            {"t_test": partial(_t_test, se=lambda X, y: _se(X, y) ** 2)},
+        known(
+            "z_for_t", {"t_test": partial(_t_test, p_value=lambda t, df: 2 * special.ndtr(-abs(t)))}
         ),
+        known("n_minus_1", {"t_test": partial(_t_test, df=_n_minus_1)}),
+        known("n_minus_k", {"t_test": partial(_t_test, df=_n_minus_k)}),
+        known("intercept_twice", {"t_test": partial(_t_test, df=_n_minus_p_minus_1)}),
+        known("n_for_df", {"t_test": partial(_t_test, se=partial(_se, divisor=_n))}),
+        known("variance_for_se", {"t_test": partial(_t_test, se=lambda X, y: _se(X, y) ** 2)}),
         Mistake(
             "t without its sign",
             "The p-value needs only the size of t, but return t itself: its sign is the direction.",
@@ -565,31 +439,15 @@ T_TEST = Exercise(
     ],
 )
 
-F_TEST = Exercise(
-    7,
-    "The overall F test",
-    Section(7, "The overall F test"),
-    parts={"f_test": Function(_taking("X", "y"), ["f", "p_value"]), "finding": Choice()},
-    right={"f_test": _f_test, "finding": "d"},
-    hints=[
-        "F is a ratio of two mean squares: SSR for each slope, over SSE for each residual degree "
-        "of freedom. Only a large F counts against H₀.",
-        "SSR is `np.sum((fitted - y.mean()) ** 2)`. `stats.f.sf(f, df1, df2)` is the upper tail.",
-    ],
+F_TEST = Recipe(
+    parts={"f_test": Function(_taking("X", "y"), ["f", "p_value"])},
+    right={"f_test": _f_test},
     mistakes=[
-        Mistake(
-            "p for k",
-            "H₀ leaves the intercept free, so SSR has a degree of freedom for each slope only.",
-            {"f_test": partial(_f_test, slopes=lambda n, p: p)},
-        ),
-        _intercept_not_counted({"f_test": partial(_f_test, df=_n_minus_k)}),
-        _intercept_counted_twice({"f_test": partial(_f_test, df=_n_minus_p_minus_1)}),
-        _one_df_lost({"f_test": partial(_f_test, df=_n_minus_1)}),
-        Mistake(
-            "squares about zero",
-            "Under H₀ the fit is the mean of Y, not zero, so measure SSR and SST from that mean.",
-            {"f_test": partial(_f_test, centre=lambda y: 0)},
-        ),
+        known("intercept_as_slope", {"f_test": partial(_f_test, slopes=lambda n, p: p)}),
+        known("n_minus_k", {"f_test": partial(_f_test, df=_n_minus_k)}),
+        known("intercept_twice", {"f_test": partial(_f_test, df=_n_minus_p_minus_1)}),
+        known("n_minus_1", {"f_test": partial(_f_test, df=_n_minus_1)}),
+        known("squares_about_zero", {"f_test": partial(_f_test, centre=lambda y: 0)}),
         Mistake(
             "the area to the left",
             "`cdf` gives the chance of a smaller F, but it is a large F that counts against H₀.",
@@ -600,52 +458,22 @@ F_TEST = Exercise(
             "F is built from squares, so its upper tail already holds slopes of either sign.",
             {"f_test": partial(_f_test, p_value=lambda f, k, df: 2 * f_p_value(f, k, df))},
         ),
-        Mistake(
-            "the degrees of freedom swapped",
-            "Your F is right. Its distribution takes the numerator's degrees of freedom first.",
-            {"f_test": partial(_f_test, p_value=lambda f, k, df: f_p_value(f, df, k))},
-        ),
-        Mistake(
-            "every slope for at least one",
-            "The opposite of “all are zero” is not “none is zero”. Look at the t tests.",
-            {"finding": "a"},
-        ),
-        Mistake(
-            "a test taken for a check of the model",
-            "F assumes the linear model, and cannot check it. That takes plots of the residuals.",
-            {"finding": "b"},
-            Section(9, "Residual plots"),
-        ),
-        Mistake(
-            "a p-value taken for the chance of H₀",
-            "A p-value is computed by assuming H₀. It is a probability of data, not of H₀.",
-            {"finding": "c"},
-            Section(6, "What a p-value means"),
+        known(
+            "df_swapped", {"f_test": partial(_f_test, p_value=lambda f, k, df: f_p_value(f, df, k))}
         ),
     ],
 )
 
-PREDICTION = Exercise(
-    8,
-    "A prediction interval",
-    Section(8, "An interval for a new response"),
+PREDICTION = Recipe(
     parts={"prediction_interval": Function(_taking("X", "y", "x0", "level"), ["lower", "upper"])},
     right={"prediction_interval": _interval},
-    hints=[
-        "The centre is Ŷ₀. A new response misses it for two reasons: the error in β̂, which "
-        "depends on h₀, and its own error. Their variances add.",
-        "h₀ is `x0 @ np.linalg.inv(X.T @ X) @ x0`. `stats.t.ppf(q, df)` is the value with area q "
-        "to its left, and each tail must hold half of `1 - level`.",
-    ],
     mistakes=[
-        Mistake(
-            "the mean's interval",
-            "This allows for the error in β̂, but not for the new response's own error.",
+        known(
+            "mean_for_prediction",
             {"prediction_interval": partial(_interval, se=lambda s2, h0: np.sqrt(s2 * h0))},
         ),
-        Mistake(
-            "β̂ taken for β",
-            "This allows for the new response's own error, but Ŷ₀ is itself only an estimate.",
+        known(
+            "fit_error_ignored",
             {"prediction_interval": partial(_interval, se=lambda s2, h0: np.sqrt(s2))},
         ),
         Mistake(
@@ -653,9 +481,8 @@ PREDICTION = Exercise(
             "For independent errors it is the variances that add. Take one root, of their sum.",
             {"prediction_interval": partial(_interval, se=lambda s2, h0: s2**0.5 * (1 + h0**0.5))},
         ),
-        Mistake(
-            "no square root",
-            "The margin is a multiple of a standard error, and this is a multiple of a variance.",
+        known(
+            "variance_for_se",
             {"prediction_interval": partial(_interval, se=lambda s2, h0: s2 * (1 + h0))},
         ),
         Mistake(
@@ -681,22 +508,24 @@ PREDICTION = Exercise(
                 )
             },
         ),
-        _z_for_t(
+        known(
+            "z_for_t",
             {
                 "prediction_interval": partial(
                     _interval, critical=lambda q, _: special.ndtri(0.5 + q / 2)
                 )
-            }
+            },
         ),
         Mistake(
             "1.96 for t",
             "1.96 is the normal quantile for 95%. This one depends on `level` and on n − p.",
             {"prediction_interval": partial(_interval, critical=lambda level, df: 1.96)},
         ),
-        _divided_by_n({"prediction_interval": partial(_interval, divisor=_n)}),
-        _one_df_lost({"prediction_interval": partial(_interval, df=_n_minus_1)}),
-        _intercept_not_counted(
-            {"prediction_interval": partial(_interval, df=_n_minus_k, divisor=_n_minus_k)}
+        known("n_for_df", {"prediction_interval": partial(_interval, divisor=_n)}),
+        known("n_minus_1", {"prediction_interval": partial(_interval, df=_n_minus_1)}),
+        known(
+            "n_minus_k",
+            {"prediction_interval": partial(_interval, df=_n_minus_k, divisor=_n_minus_k)},
         ),
         Mistake(
             "the ends in the other order",
@@ -706,27 +535,24 @@ PREDICTION = Exercise(
     ],
 )
 
-COVERAGE = Exercise(
-    9,
-    "Does the interval cover?",
-    Section(6, "Confidence intervals"),
-    parts={"coverage": Simulation(_simulations, ["share"]), "finding": Choice()},
-    right={"coverage": _coverage, "finding": "b"},
-    hints=[
-        "In each draw, make a new y from the true model, and then forget the truth: estimate the "
-        "slope and its standard error from X and y alone. Use the true slope only to keep score.",
-        "`y = X @ beta + rng.normal(0, sigma, len(X))` is one draw. It is a hit if "
-        "`abs(estimate - beta[1]) <= multiplier * se`.",
-    ],
+COVERAGE = Recipe(
+    parts={"coverage": Simulation(_simulations, ["holds_truth", "holds_zero"], optional=1)},
+    right={"coverage": _shares},
     mistakes=[
+        Mistake(
+            "the intercept for the slope",
+            "These are the intercept's intervals. Python counts from 0, so the first slope and its "
+            "standard error are at position 1.",
+            {"coverage": partial(_shares, j=0)},
+        ),
         Mistake(
             "σ for σ̂",
             "Your intervals cover as if σ were known. Estimate it afresh in every draw, and check "
             "that you use the function's arguments, not the notebook's much larger X.",
             {"coverage": partial(_coverage, chance=lambda c, df: 2 * special.ndtr(c) - 1)},
         ),
-        _divided_by_n({"coverage": partial(_coverage, divisor=_n)}),
-        _intercept_not_counted({"coverage": partial(_coverage, divisor=_n_minus_k)}),
+        known("n_for_df", {"coverage": partial(_coverage, divisor=_n)}),
+        known("n_minus_k", {"coverage": partial(_coverage, divisor=_n_minus_k)}),
         Mistake(
             "one end checked",
             "An interval can miss on either side. Compare the size of the error with the margin.",
@@ -742,29 +568,10 @@ COVERAGE = Exercise(
             "This is the coverage of the 95% t interval. Use the argument `multiplier` as it is.",
             {"coverage": partial(_coverage, chance=lambda c, df: 0.95)},
         ),
-        Mistake(
-            "chance blamed for a real gap",
-            "With 2,000 draws, a share has a standard error of about 0.01. The gap is far larger.",
-            {"finding": "a"},
-        ),
-        Mistake(
-            "bias blamed for a narrow interval",
-            "β̂ is unbiased at every sample size. The intervals are centred well.",
-            {"finding": "c"},
-            Section(5, "Mean and variance of the estimator"),
-        ),
-        Mistake(
-            "a small sample blamed",
-            "With normal errors the t interval is exact for every n. Try its multiplier.",
-            {"finding": "d"},
-        ),
     ],
 )
 
-DERIVATION = Exercise(
-    10,
-    "The error on new responses",
-    Section(4, "The expected sum of squares"),
+DERIVATION = Recipe(
     parts={
         "line1": Step(["Var(d)"], may_use=["E[d]", "I"]),
         "line2": Step(["Var(Y_new)", "Var(Ŷ)"], may_use=["Cov(Y_new, Ŷ)", "Cov(Ŷ, Y_new)", "I"]),
@@ -779,30 +586,19 @@ DERIVATION = Exercise(
             "line4": m.sigma**2 * (m.n + m.p),
         }
     ),
-    hints=[
-        "Line 1: dᵀd is a quadratic form whose matrix is I. Line 2: what is the variance of a "
-        "difference of independent things? Line 3: Var(AY) = A Var(Y) Aᵀ, and P is symmetric "
-        "and idempotent. Line 4: a trace of a sum is the sum of the traces.",
-        "Each line must be a number, so the first three need `tr(...)`. Write σ² as `sigma**2`. "
-        "You can test a fact on the side, as in `verify(E(d), 0)` or `verify(tr(I), n)`.",
-    ],
     mistakes=[
         Mistake(
             "no trace",
             "Var(d) is an n×n matrix. E[dᵀd] is a number: the total of d's n variances.",
             _lines(lambda m, Y_new, d: {"line1": m.Var(d), "line2": m.Var(d), "line3": m.Var(d)}),
         ),
-        Mistake(
-            "the square of the mean for the mean square",
-            "E passes through sums, but not through products. d averages zero, but dᵀd does not.",
-            _lines(lambda m, Y_new, d: {"line1": m.E(d).T @ m.E(d)}),
-        ),
+        known("square_of_mean", _lines(lambda m, Y_new, d: {"line1": m.E(d).T @ m.E(d)})),
         Mistake(
             "variances subtracted",
             "Var(−Ŷ) = Var(Ŷ). Taking away something independent adds to the uncertainty. The "
             "minus belongs to the residuals, where Y and Ŷ share their errors.",
             _lines(lambda m, Y_new, d: dict.fromkeys(["line2", "line3", "line4"], m.E(m.SSE))),
-            Section(8, "An interval for a new response"),
+            SECTIONS["new_response"],
         ),
         Mistake(
             "Ŷ taken as fixed",
@@ -810,13 +606,13 @@ DERIVATION = Exercise(
             _lines(
                 lambda m, Y_new, d: dict.fromkeys(["line2", "line3", "line4"], m.n * m.sigma**2)
             ),
-            Section(5, "Mean and variance of the estimator"),
+            SECTIONS["moments"],
         ),
         Mistake(
             "Var(Y) for Var(Ŷ)",
             "Ŷ is PY, which varies less than Y does. Carry P through the variance.",
             _lines(lambda m, Y_new, d: dict.fromkeys(["line3", "line4"], 2 * m.n * m.sigma**2)),
-            Section(2, "Linear maps"),
+            SECTIONS["linear_maps"],
         ),
         Mistake(
             "σ for σ²",
@@ -831,20 +627,17 @@ DERIVATION = Exercise(
     ],
 )
 
-LAB = Lab(
-    name="scratch",
-    solution=COURSE / "labs" / "solutions" / "02_scratch.ipynb",
-    data=lambda: load("cheddar"),
-    exercises=[
-        DESIGN,
-        COEFFICIENTS,
-        HAT,
-        VARIANCE,
-        ERRORS,
-        T_TEST,
-        F_TEST,
-        PREDICTION,
-        COVERAGE,
-        DERIVATION,
-    ],
-)
+RECIPES = [
+    DESIGN,
+    COEFFICIENTS,
+    HAT,
+    VARIANCE,
+    ERRORS,
+    T_TEST,
+    F_TEST,
+    PREDICTION,
+    COVERAGE,
+    DERIVATION,
+]
+EXERCISES = from_notebook(SOLUTION, dict(enumerate(RECIPES, start=1)))
+LAB = Lab("scratch", SOLUTION, lambda: load("cheddar"), EXERCISES)

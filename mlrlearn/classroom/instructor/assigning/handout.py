@@ -14,6 +14,7 @@ from mlrlearn.classroom.student.saved_notebook import STAMP_KEY
 from mlrlearn.errors import MlrError, listing
 from mlrlearn.exercises.authoring.outline import outline
 from mlrlearn.exercises.authoring.student_copy import assignment_copy
+from mlrlearn.exercises.authoring.worked import with_worked_code
 from mlrlearn.exercises.definition import Lab
 
 _WELCOME = """\
@@ -52,7 +53,7 @@ class Handout:
     def __init__(self, lab: Lab, key: Key) -> None:
         if not lab.solution.is_file():
             raise MlrError(f"There is no {lab.solution}, which holds the lab's questions.")
-        solution = notebooks.read(lab.solution)
+        solution = with_worked_code(lab, notebooks.read(lab.solution))
         for stretch in outline(solution):
             if stretch.number in key.forms and set(stretch.parts) != set(key.forms[stretch.number]):
                 raise MlrError(

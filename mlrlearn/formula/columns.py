@@ -5,7 +5,7 @@ the library meets only those two.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, TypeAlias
 
@@ -24,6 +24,12 @@ _NUMERIC = ("floating", "integer", "mixed-integer-float", "decimal", "empty")
 _DATES = ("date", "datetime", "datetime64", "timedelta", "timedelta64", "period", "time")
 # A number as a spreadsheet may have dressed it: 1,5 or 12% or $1 200.
 _DRESSED = re.compile(r"[-+−<>$€£\s]*\d[\d.,'\s]*[%$€£]?\s*")
+# A date or a time of day as text: 2024-01-31 10:30, 31/01/2024, 31.1.24, 31-Jan-24 or 10:30.
+_DATE = re.compile(
+    r"(\d{4}([-/.])\d\d?\2\d\d?|\d\d?([-/. ])(\d\d?|[^\W\d]{3,})\3(\d\d|\d{4})|\d\d?:\d\d)"
+    r"([ T:].*)?"
+)
+_FEW_LEVELS = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +55,7 @@ class Factor:
 
 
 Column: TypeAlias = Array | Factor
+RowName: TypeAlias = Callable[[int], str]  # names the row at a position, for a message
 
 
 def logical(values: Array) -> Factor:
@@ -78,6 +85,9 @@ def read_column(name: str, series: pd.Series) -> Column:
     if held in _DATES:
         return _factor(codes, values, "date")
     factor = _factor(codes, values, "text")
+    sample = factor.levels[:100]
+    if sum(bool(_DATE.fullmatch(level.strip())) for level in sample) > len(sample) / 2:
+        factor = replace(factor, kind="date")
     return factor.recoded(sorted(factor.levels, key=_alphabetical))
 
 
@@ -111,40 +121,61 @@ def as_factor(column: Column) -> Factor:
     return _factor(codes, values, "chosen")
 
 
-def as_numbers(name: str, column: Column, index: pd.Index) -> Array:
+def as_text(column: Column) -> Factor:
+    """Make a column of text, whose levels are in alphabetical order."""
+    factor = replace(as_factor(column), kind="text")
+    return factor.recoded(sorted(factor.levels, key=_alphabetical))
+
+
+def spelt_like(column: Column, model: Column) -> Column:
+    """Read new values such as "TRUE", True or 1 as the model's own true and false."""
+    if not isinstance(model, Factor) or {*map(fold, model.levels)} != {"true", "false"}:
+        return column
+    own = {fold(level): level for level in model.levels}
+    own |= {"1": own["true"], "0": own["false"]}
+    factor = as_factor(column)
+    if not all(fold(level) in own for level in factor.levels):
+        return column
+    labels = tuple(s if s in model.levels else own[fold(s)] for s in factor.levels)
+    return Factor(factor.codes, labels, model.kind).recoded(model.levels)
+
+
+def as_numbers(name: str, column: Column, row_name: RowName) -> Array:
     """Give a column without missing values as finite floats, or say what is in the way."""
     if isinstance(column, Factor):
         if column.kind == "logical":
             return column.codes.astype(float)
         _refuse_dates(name, column)
-        numbers = _parse(column.levels)[column.codes]
+        numbers = parse_levels(column.levels)[column.codes]
         if np.isnan(numbers).any():
             row = int(np.argmax(np.isnan(numbers)))
             raise MlrError(
-                f'"{name}" must hold numbers here, but row {index[row]} has '
+                f'"{name}" must hold numbers here, but row {row_name(row)} has '
                 f'"{column.levels[column.codes[row]]}". Correct the cells, or use another column.'
             )
         column = numbers
     if np.isinf(column).any():
         raise MlrError(
-            f'"{name}" is infinite in row {index[int(np.argmax(np.isinf(column)))]}. '
+            f'"{name}" is infinite in row {row_name(int(np.argmax(np.isinf(column))))}. '
             "Correct the value, or make it missing."
         )
     return column.astype(float, copy=False)
 
 
-def as_predictor(name: str, column: Column, index: pd.Index) -> Column:
+def as_predictor(name: str, column: Column, row_name: RowName) -> Column:
     """Decide whether a predictor is numbers or a factor, refusing what looks like an accident."""
     if not isinstance(column, Factor):
-        return as_numbers(name, column, index)
+        return as_numbers(name, column, row_name)
     _refuse_dates(name, column)
     factor = column.without_unused()
     if factor.kind in ("text", "category"):
-        plain = ~np.isnan(_parse(factor.levels))
+        plain = ~np.isnan(parse_levels(factor.levels))
         if plain.all() and factor.kind == "text":
-            return as_numbers(name, factor, index)
+            numbers = as_numbers(name, factor, row_name)
+            _refuse_codes(name, factor)
+            return numbers
         if not plain.all():
-            _refuse_stray_words(name, factor, plain, index)
+            _refuse_stray_words(name, factor, plain, row_name)
             _refuse_lookalikes(name, factor)
             _refuse_identifiers(name, factor)
     if len(factor.levels) < 2:
@@ -155,7 +186,7 @@ def as_predictor(name: str, column: Column, index: pd.Index) -> Column:
     return factor
 
 
-def _parse(levels: Sequence[str]) -> Array:
+def parse_levels(levels: Sequence[str]) -> Array:
     """Give each level as a number, or NaN."""
     texts = np.array(levels, dtype=object)
     numbers = np.array(pd.to_numeric(texts, errors="coerce"), dtype=float)
@@ -164,20 +195,36 @@ def _parse(levels: Sequence[str]) -> Array:
     return numbers
 
 
+def _quoted(name: str) -> str:
+    return name if re.fullmatch(r"[\w.]+|.*\(.*\)", name) else f"`{name}`"
+
+
 def _on_purpose(name: str) -> str:
-    quoted = name if re.fullmatch(r"[\w.]+|.*\(.*\)", name) else f"`{name}`"
-    return f"If each value really is a category, write factor({quoted})."
+    return f"If each value really is a category, write factor({_quoted(name)})."
 
 
 def _refuse_dates(name: str, factor: Factor) -> None:
     if factor.kind == "date":
         raise MlrError(
             f'"{name}" holds dates or times, which have no unit of their own. Make a column of '
-            f"numbers, such as (dates - dates.min()) / pd.Timedelta(days=1). {_on_purpose(name)}"
+            "numbers, such as (dates - dates.min()) / pd.Timedelta(days=1), where dates comes "
+            f"from pd.to_datetime. {_on_purpose(name)}"
         )
 
 
-def _refuse_stray_words(name: str, factor: Factor, plain: Array, index: pd.Index) -> None:
+def _refuse_codes(name: str, factor: Factor) -> None:
+    """Refuse text such as "4", "6", "4", "8", which may be amounts or the names of groups."""
+    levels, n = len(factor.levels), len(factor.codes)
+    whole = (parse_levels(factor.levels) % 1 == 0).all()
+    if levels > 1 and (levels < n if whole else levels <= min(_FEW_LEVELS, n / 2)):
+        raise MlrError(
+            f'"{name}" is text that holds repeated numbers: {listing(factor.levels, 5)}. '
+            f"For a group for each, as R would make, write factor({_quoted(name)}). "
+            f"For one slope, write as.numeric({_quoted(name)})."
+        )
+
+
+def _refuse_stray_words(name: str, factor: Factor, plain: Array, row_name: RowName) -> None:
     numeric = plain | [bool(_DRESSED.fullmatch(level)) for level in factor.levels]
     if numeric.sum() < 2 and numeric[factor.codes].mean() <= 0.5:
         return
@@ -186,8 +233,8 @@ def _refuse_stray_words(name: str, factor: Factor, plain: Array, index: pd.Index
         row = int(np.argmax(stray[factor.codes]))
         words = (f'"{factor.levels[i]}"' for i in pd.unique(factor.codes) if stray[i])
         raise MlrError(
-            f'"{name}" looks like numbers, but it has {listing(words, 5)} (first in row '
-            f"{index[row]}). Write plain numbers, and leave a missing one empty. "
+            f'"{name}" looks like numbers, but it has {listing(words, 5)}, first in row '
+            f"{row_name(row)}. Write plain numbers, and leave a missing one empty. "
             + _on_purpose(name)
         )
 

@@ -35,6 +35,15 @@ class Design:
     levels: dict[Variable, tuple[str, ...]]
     memory: dict[ast.AST, dict[str, Any]]
 
+    @property
+    def sources(self) -> list[frozenset[str]]:
+        """For each column of X, the numeric columns of the data that it is made from."""
+        sources: list[frozenset[str]] = [frozenset()] * self.formula.intercept
+        for term, span in self.spans.items():
+            used = (name for variable in term for name in variable.columns.values())
+            sources += [self.numeric.intersection(used)] * len(span)
+        return sources
+
     def take(self, keep: Array) -> "Design":
         """Keep the rows marked True. Levels and transforms stay as all rows made them."""
         X = np.asfortranarray(self.X[keep])
@@ -55,7 +64,7 @@ class Design:
             if variable in self.levels:
                 values[variable] = _match_levels(variable, value, self.levels[variable], frame)
             else:
-                values[variable] = as_numbers(variable.label, value, frame.index)
+                values[variable] = as_numbers(variable.label, value, frame.row_name)
         X, _, spans = _assemble(self.formula, values, len(frame.index), each_alone)
         return X, spans
 
@@ -76,9 +85,9 @@ def build_design(formula_text: str, data: Any) -> Design:
     numeric: set[str] = set()
     for variable in formula.predictors:
         evaluation = Evaluation(variable, frame, memory)
-        value = values[variable] = as_predictor(variable.label, evaluation.result(), frame.index)
-        plain = not evaluation.numeric and not isinstance(value, Factor)
-        numeric.update(variable.columns.values() if plain else evaluation.numeric)
+        value = values[variable] = as_predictor(variable.label, evaluation.result(), frame.row_name)
+        plain = None if isinstance(value, Factor) else evaluation.column_in(variable.tree)
+        numeric.update(evaluation.numeric if plain is None else [plain])
     X, names, spans = _assemble(formula, values, len(y))
     if repeated := [name for name, count in Counter(names).items() if count > 1]:
         raise MlrError(f'Two coefficients would be called "{repeated[0]}". Rename that column.')
@@ -108,7 +117,7 @@ def _response(variable: Variable, frame: Frame, memory: dict[ast.AST, dict[str, 
     value = Evaluation(variable, frame, memory).result()
     if value.kind == "chosen" if isinstance(value, Factor) else value.ndim > 1:
         raise MlrError(f"The response {variable.label} must be one column of numbers.")
-    y = as_numbers(variable.label, value, frame.index).copy()
+    y = as_numbers(variable.label, value, frame.row_name).copy()
     if y.max() - y.min() <= 4 * EPSILON * abs(y[0]):
         raise MlrError(
             f'The response "{variable.label}" is constant: it is {y[0]:g} in all the rows used, so '
@@ -122,9 +131,10 @@ def _match_levels(variable: Variable, value: Column, levels: Sequence[str], fram
     matched = factor.recoded(levels)
     if is_missing(matched).any():
         row = int(np.argmax(is_missing(matched)))
+        level = factor.levels[factor.codes[row]]
         raise MlrError(
-            f'{variable.label} is "{factor.levels[factor.codes[row]]}" in row {frame.index[row]} '
-            f"of the new data, a level that the fit has not seen. Use one of: {listing(levels)}."
+            f'{variable.label} is "{level}" in new row {frame.row_name(row)}, '
+            f"a level that the fit has not seen. Use one of: {listing(levels)}."
         )
     return matched
 

@@ -1,7 +1,6 @@
 """Working out a variable such as `log(Ozone)` or `I(x - mean(x))` from the columns.
 
-A name is a column or one of the functions here, and never a variable of the caller's. Whatever a
-function learns from the data (a mean, a polynomial basis) is remembered, and reused on new data.
+A name is a column or one of `functions.py`, and never a variable of the caller's.
 """
 
 import ast
@@ -11,21 +10,19 @@ from inspect import signature
 from typing import Any
 
 import numpy as np
-from formulaic.transforms import poly
 
 from mlrlearn.errors import MlrError, unknown
-from mlrlearn.formula.columns import Column, Factor, as_factor, as_numbers, level_label, logical
+from mlrlearn.formula.columns import Column, Factor, as_factor, as_numbers, logical
 from mlrlearn.formula.frame import Frame
+from mlrlearn.formula.functions import (
+    FUNCTIONS,
+    NO_LEVEL,
+    ON_ANY_COLUMN,
+    ON_NUMBERS,
+    ROW_BY_ROW,
+    SUMMARIES,
+)
 from mlrlearn.formula.variables import Variable
-from mlrlearn.numerics.arrays import Array
-
-MAX_DEGREE = 30
-_NO_LEVEL = 'There is no level "{name}".'
-
-
-def _log(x: Array, base: float = np.e) -> Array:
-    return np.log(x) / np.log(base)
-
 
 _ARITHMETIC: dict[type, Callable[..., Any]] = {
     ast.Add: np.add,
@@ -49,73 +46,6 @@ _LOGIC: dict[type, Callable[..., Any]] = {
     ast.And: lambda *values: np.all(np.broadcast_arrays(*values), axis=0),
     ast.Or: lambda *values: np.any(np.broadcast_arrays(*values), axis=0),
 }
-_ROW_BY_ROW: dict[str, Callable[..., Any]] = {
-    "log": _log,
-    "log2": lambda x: np.log2(x),
-    "log10": lambda x: np.log10(x),
-    "log1p": lambda x: np.log1p(x),
-    "exp": lambda x: np.exp(x),
-    "sqrt": lambda x: np.sqrt(x),
-    "numeric": lambda x: x,
-    "abs": lambda x: np.abs(x),
-    "sin": lambda x: np.sin(x),
-    "cos": lambda x: np.cos(x),
-}
-_SUMMARIES: dict[str, Callable[..., Any]] = {
-    "mean": lambda x: np.mean(x),
-    "median": lambda x: np.median(x),
-    "sd": lambda x: np.std(x, ddof=1),
-    "min": lambda x: np.min(x),
-    "max": lambda x: np.max(x),
-}
-
-
-def _scale(memory: dict[str, Any], x: Array, center: bool = True, scale: bool = True) -> Array:
-    """(x − x̄)/s, as R's scale."""
-    if not (isinstance(center, bool) and isinstance(scale, bool)):
-        raise MlrError("center= and scale= take TRUE or FALSE. For numbers, write I((x - 5)/2).")
-    if not memory:
-        memory["centre"] = x.mean() * center
-        memory["unit"] = np.linalg.norm(x - memory["centre"]) / np.sqrt(len(x) - 1) if scale else 1
-        if scale and center and x.min() == x.max():
-            raise MlrError("Its values are constant, so they cannot be scaled. Remove the term.")
-    return (x - memory["centre"]) / memory["unit"]
-
-
-def _poly(memory: dict[str, Any], x: Array, degree: Any = 1.0, raw: bool = False) -> Array:
-    """The powers of x, made orthonormal unless raw, as R's poly."""
-    if np.ndim(degree) or degree not in range(1, MAX_DEGREE + 1):
-        raise MlrError(f"The degree must be a whole number from 1 to {MAX_DEGREE}.")
-    if raw:
-        return x[:, None] ** np.arange(1, degree + 1)
-    if not memory and (distinct := len(np.unique(x))) <= degree:
-        raise MlrError(f"The degree must be less than the {distinct} distinct values. Lower it.")
-    centre = memory.setdefault("centre", x[0])
-    return np.array(poly(x - centre, int(degree), _state=memory.setdefault("basis", {})))
-
-
-def _relevel(memory: dict[str, Any], x: Column, ref: str | float) -> Factor:
-    """Make `ref` the reference level."""
-    factor, first = as_factor(x), level_label(ref)
-    if not memory and first not in factor.levels:
-        raise unknown(_NO_LEVEL, first, factor.levels)
-    memory["checked"] = True
-    return factor.recoded(sorted(factor.levels, key=lambda level: level != first))
-
-
-# These take their memory first.
-_ON_NUMBERS: dict[str, Callable[..., Any]] = {
-    "scale": _scale,
-    "center": lambda memory, x: _scale(memory, x, scale=False),
-    "poly": _poly,
-}
-_ON_ANY_COLUMN: dict[str, Callable[..., Any]] = {
-    "I": lambda memory, x: x,
-    "factor": lambda memory, x: as_factor(x),
-    "C": lambda memory, x: as_factor(x),
-    "relevel": _relevel,
-}
-FUNCTIONS = {**_ON_ANY_COLUMN, **_ROW_BY_ROW, **_ON_NUMBERS, **_SUMMARIES}
 
 
 @dataclass
@@ -130,8 +60,20 @@ class Evaluation:
     def result(self) -> Column:
         if self.variable.column is not None:
             return self.frame.columns[self.variable.column]
-        with np.errstate(all="ignore"):
-            return self._column(self.variable.tree)
+        try:
+            with np.errstate(all="ignore"):
+                return self._column(self.variable.tree)
+        except RecursionError:
+            raise self._refusal("It is nested too deeply. Compute it as a column.") from None
+
+    def column_in(self, node: ast.expr) -> str | None:
+        """Give the name of the column that this part of the variable passes on unchanged."""
+        match node:
+            case ast.Name(name):
+                return self.variable.columns.get(name)
+            case ast.Call(ast.Name("I" | "character"), [argument]):
+                return self.column_in(argument)
+        return None
 
     def _column(self, node: ast.expr) -> Column:
         value = self._value(node)
@@ -145,6 +87,8 @@ class Evaluation:
                 return value
             case ast.Name(name) if name in self.variable.columns:
                 return self.frame.columns[self.variable.columns[name]]
+            case ast.Call(ast.Name("c")):
+                raise self._refusal("c() only lists the levels or labels of factor().")
             case ast.Call(ast.Name(name)):
                 return self._call(name, node)
             case ast.Compare(left, [ast.Eq() | ast.NotEq() as op], [ast.Constant(str(level))]):
@@ -161,18 +105,27 @@ class Evaluation:
                 return self._operate(type(op), values)
         raise self._refusal("This is not arithmetic that a formula knows. Compute it as a column.")
 
+    def _argument(self, node: ast.expr) -> Any:
+        match node:
+            case ast.Call(ast.Name("c"), items, []):
+                return tuple(map(self._value, items))
+        return self._value(node)
+
     def _numbers(self, node: ast.expr) -> Any:
-        value, name = self._value(node), self.variable.columns.get(getattr(node, "id", ""))
+        value = self._value(node)
+        if isinstance(value, Factor) and value.kind == "chosen":
+            raise self._refusal("A factor cannot be used as a number.")
+        return self._as_numbers(value, self.column_in(node))
+
+    def _as_numbers(self, value: Any, name: str | None) -> Any:
         if isinstance(value, str):
             raise self._refusal(f'"{value}" is text. Write a column name without quotation marks.')
         if isinstance(value, np.ndarray) and value.ndim == 2:
             raise self._refusal("poly() gives several columns, so it must be a term by itself.")
-        if isinstance(value, Factor) and value.kind == "chosen":
-            raise self._refusal("A factor cannot be used as a number.")
         if name is None and not isinstance(value, Factor | np.ndarray):
             return value
         self.numeric.update([name] if name is not None else [])
-        return as_numbers(name or self.variable.label, value, self.frame.index)
+        return as_numbers(name or self.variable.label, value, self.frame.row_name)
 
     def _operate(self, op: type, operands: list[ast.expr]) -> Any:
         numbers = [self._numbers(operand) for operand in operands]
@@ -185,7 +138,7 @@ class Evaluation:
     def _has_level(self, node: ast.expr, left: ast.expr, level: str, wanted: bool) -> Factor:
         factor = as_factor(self._column(left))
         if node not in self.memory and level not in factor.levels:
-            raise self._refusal(unknown(_NO_LEVEL, level, factor.levels))
+            raise self._refusal(unknown(NO_LEVEL, level, factor.levels))
         self.memory[node] = {}
         return logical((factor.recoded([level]).codes == 0) == wanted)
 
@@ -193,25 +146,28 @@ class Evaluation:
         if name not in FUNCTIONS:
             raise self._refusal(unknown('There is no function "{name}".', name, FUNCTIONS))
         function, memory = FUNCTIONS[name], self.memory.setdefault(node, {})
-        read = self._value if name in _ON_ANY_COLUMN else self._numbers
+        read = self._argument if name in ON_ANY_COLUMN else self._numbers
         args = [read(argument) for argument in node.args]
         options = {keyword.arg: read(keyword.value) for keyword in node.keywords}
-        remembers = name in _ON_NUMBERS or name in _ON_ANY_COLUMN
+        remembers = name in ON_NUMBERS or name in ON_ANY_COLUMN
         try:
             call = signature(function).bind(*[memory] * remembers, *args, **options)
         except TypeError:
             known = ", ".join(list(signature(function).parameters)[remembers:])
             raise self._refusal(f"The function is written {name}({known}).") from None
         x = call.arguments["x"]
-        if name not in (*_ROW_BY_ROW, "I") and not (isinstance(x, Factor) or np.ndim(x) == 1):
+        is_column = isinstance(x, Factor) or (isinstance(x, np.ndarray) and x.ndim == 1)
+        if isinstance(x, tuple) or not (is_column or name in (*ROW_BY_ROW, "I")):
             raise self._refusal(f"{name}() needs one column to work on.")
-        if name in _SUMMARIES:
+        if name in SUMMARIES:
             return memory.setdefault("value", function(x))
         try:
             value = function(*call.args, **call.kwargs)
         except MlrError as error:
             raise self._refusal(error) from None
-        return value if name in _ON_ANY_COLUMN else self._finite(value)
+        if name == "numeric" and value is None:
+            return self._as_numbers(x, self.column_in(node.args[0]) if node.args else None)
+        return value if name in ON_ANY_COLUMN else self._finite(value)
 
     def _finite(self, value: Any) -> Any:
         if np.isfinite(value).all():
@@ -222,9 +178,9 @@ class Evaluation:
             cell = as_factor(self.frame.columns[name][np.array([row])])
             cells.append(f"{name} = {cell.levels[0]}")
         raise MlrError(
-            f"{self.variable.label} has no finite value in row {self.frame.index[row]}, where "
-            f"{', '.join(cells)}. A log needs a positive number, a root a non-negative one, and "
-            "a divisor must not be 0. Correct or leave out such rows, or use another transform."
+            f"{self.variable.label} has no finite value in row {self.frame.row_name(row)}, "
+            f"where {', '.join(cells)}. A log needs a positive number, a root a non-negative one, "
+            "and a divisor must not be 0. Correct or leave out such rows, or use another transform."
         )
 
     def _refusal(self, reason: str | MlrError) -> MlrError:

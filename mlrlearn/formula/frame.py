@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from mlrlearn import lines
 from mlrlearn.errors import MlrError, listing
 from mlrlearn.formula.columns import Column, Factor, as_numbers, is_missing, read_column
 from mlrlearn.formula.names import NO_COLUMN, find
@@ -20,6 +21,8 @@ class Frame:
     columns: dict[str, Column]
     index: pd.Index
     used: Array  # True or False for each row of the table
+    all_rows: pd.Index
+    attrs: dict[Any, Any]  # the table's, which say where its rows are in a file
     n_missing: int
     losses: dict[str, int]  # how many values each column lacks
 
@@ -29,6 +32,12 @@ class Frame:
         used[self.used] = keep
         columns = {name: column[rows] for name, column in self.columns.items()}
         return replace(self, columns=columns, index=self.index[rows], used=used)
+
+    def row_name(self, position: int) -> str:
+        """Name a row so that the user can find it, in the table and in its file."""
+        table = pd.DataFrame(index=self.all_rows)
+        table.attrs = self.attrs
+        return lines.row_name(table, self.index[position])
 
     def with_losses(self, message: str) -> str:
         """Add to a message which columns cost the model its rows, if any did."""
@@ -47,7 +56,7 @@ class Frame:
             elif column.kind == "logical":
                 columns[name] = column.codes == 1
             elif name in numeric:
-                columns[name] = as_numbers(name, column, self.index)
+                columns[name] = as_numbers(name, column, self.row_name)
             else:
                 used = column.without_unused()
                 columns[name] = pd.Categorical.from_codes(used.codes, used.levels)
@@ -85,7 +94,8 @@ def complete_rows(table: pd.DataFrame, wanted: Iterable[str], lack: str = NO_COL
     missing = np.zeros(len(table), bool)
     for column in columns.values():
         missing |= is_missing(column)
-    whole = Frame(columns, table.index.copy(deep=True), np.ones(len(table), bool), 0, {})
+    rows = table.index.copy(deep=True)
+    whole = Frame(columns, rows, np.ones(len(table), bool), rows, dict(table.attrs), 0, {})
     if not missing.any():
         return whole
     losses = {name: int(is_missing(column).sum()) for name, column in columns.items()}

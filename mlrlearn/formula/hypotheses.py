@@ -90,7 +90,7 @@ def read_hypothesis(text: str, design: Design) -> Hypothesis:
             trees = [ast.parse(side.strip(), mode="eval").body for side in sides]
             with np.errstate(all="ignore"):
                 forms = [_linear(tree, groups, p) for tree in trees]
-        except (SyntaxError, RecursionError):
+        except (SyntaxError, RecursionError, MemoryError):  # the last two from deep nesting
             raise MlrError(f'"{text}" cannot be read as a linear hypothesis. {_HELP}') from None
         for left, right in pairwise(forms if len(forms) > 1 else [*forms, np.zeros(p + 1)]):
             if np.ndim(left) + np.ndim(right) > 2 and min(left, right, key=np.ndim).any():

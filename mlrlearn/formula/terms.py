@@ -88,6 +88,11 @@ def _items(
     while i < len(tokens):
         token, end = tokens[i], i + 1
         following = tokens[end].text if end < len(tokens) else ""
+        previous = tokens[i - 1].text if i else "+"
+        if i and token.text == "-" and previous in ("+", "-") and previous + following != "+1":
+            raise MlrError(
+                f'"{text}" has two signs in a row. Write + to add a term, - to remove it.'
+            )
         if token.text in ("^", "**") and following in ("-", "("):
             raise _bare_power("x", "-1" if following == "-" else "(1/2)")
         if token.text == ".":
@@ -96,7 +101,6 @@ def _items(
             end = _closing(tokens, end, text) if following == "(" else end
             yield read_variable(tokens[i:end], names)
         elif token.kind == "number":
-            previous = tokens[i - 1].text if i else "+"
             alone = depth == 0 and previous in ("+", "-") and following in ("+", "-", "")
             if previous not in ("^", "**") and not (alone and token.text in ("0", "1")):
                 raise MlrError(
@@ -149,7 +153,9 @@ def _multiply_out(algebra: str, variables: list[Variable], text: str) -> list[tu
         tree = parser.get_ast(algebra)
         _check_tree(tree, variables)
         terms: Any = parser.get_terms_from_ast(tree, context={}).root
-    except (FormulaicError, TypeError, StopIteration):
+    except MlrError:
+        raise
+    except (FormulaicError, TypeError, ValueError, StopIteration, RecursionError):
         raise MlrError(
             f'"{text}" cannot be read: check for a missing or extra sign or bracket. '
             f"{_EXAMPLE} {BACKTICKS}"

@@ -114,7 +114,7 @@ def read_variable(tokens: Sequence[Token], names: Sequence[str]) -> Variable:
         label += " " * (token.spaced and bool(label)) + shown
     try:
         tree = ast.parse(" ".join(code), mode="eval").body
-    except SyntaxError:
+    except (SyntaxError, RecursionError, MemoryError):  # the last two from deep nesting
         raise MlrError(f'"{label}" cannot be read: check its signs. {BACKTICKS}') from None
     if not columns:
         raise MlrError(

@@ -1,6 +1,6 @@
 """Columns that are combinations of others: the relation, and what it leaves unknown."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -11,6 +11,7 @@ from mlrlearn.errors import MlrError, listing
 from mlrlearn.formula.hypotheses import Hypothesis, signed_sum
 from mlrlearn.formula.names import NO_COEFFICIENT, find
 from mlrlearn.numerics.arrays import Array
+from mlrlearn.numerics.factorisation import DATA_TOLERANCE
 from mlrlearn.theory.least_squares import LeastSquares
 
 _NOT_ESTIMABLE = (
@@ -71,6 +72,17 @@ class Aliases:
             equations.append(f"{self.names[j]} = {signed_sum(parts)}")
         return equations
 
+    def caution(self, fit: LeastSquares) -> str:
+        """Name a column that is all but dependent, if one was kept."""
+        if fit.qr.condition <= 1 / DATA_TOLERANCE:
+            return ""
+        name = self.kept_names[np.argmax(fit.qr.magnification > 1 / DATA_TOLERANCE)]
+        return (
+            f'To about seven digits, "{name}" is a combination of the columns before it, so their '
+            "coefficients hang on the data's last digits. If it was computed from them and "
+            "rounded, remove it. If it is a power or a product, use poly() or center()."
+        )
+
     def refusal(self) -> MlrError:
         return MlrError(
             f"The design matrix does not have full rank: {listing(self.equations, 5, '; ')}.\n"
@@ -79,10 +91,10 @@ class Aliases:
 
     def estimable(self, null: Hypothesis) -> Hypothesis:
         """State a hypothesis in the columns that are kept, if the data can speak to it."""
-        L = self.estimable_rows(null.L, null.left, "The value {row} is not estimable.")
+        L = self.estimable_rows(null.L, lambda i: null.left[i], "The value {row} is not estimable.")
         return null._replace(L=L, names=self.kept_names)
 
-    def estimable_rows(self, rows: Array, labels: Sequence[object], refusal: str) -> Array:
+    def estimable_rows(self, rows: Array, label: Callable[[int], str], refusal: str) -> Array:
         """Refuse a row λᵀ that breaks a relation, as λᵀβ̂ would depend on which column goes."""
         if not self.relations:
             return rows
@@ -92,7 +104,7 @@ class Aliases:
         if broken.any():
             row, i = np.argwhere(broken)[0]
             sentences = f"{refusal} {_NOT_ESTIMABLE}"
-            raise MlrError(sentences.format(row=labels[row], relation=self.equations[i]))
+            raise MlrError(sentences.format(row=label(row), relation=self.equations[i]))
         return kept
 
 

@@ -5,6 +5,7 @@ import pandas as pd
 
 from mlrlearn.errors import MlrError
 from mlrlearn.formula.design import Design
+from mlrlearn.formula.terms import term_label
 from mlrlearn.model.aliasing import Aliases
 from mlrlearn.model.display import Table
 from mlrlearn.numerics.arrays import Array
@@ -59,13 +60,19 @@ def qq(fit: LeastSquares, level: float, seed: int) -> Table:
 
 
 def vif(design: Design, aliases: Aliases, fit: LeastSquares) -> pd.Series:
-    """Give the variance inflation factors."""
+    """Give each term's variance inflation factor, or NaN if it has lost a column."""
     if not design.formula.intercept:
         raise MlrError(
             f'A VIF compares variances about the mean, and "{design.formula.text}" has no '
             'intercept. Fit it without "- 1" or "0 +".'
         )
-    return aliases.by_column(np.append(np.nan, diagnostics.variance_inflation(fit)), "vif").iloc[1:]
+    single = aliases.widen(np.append(np.nan, diagnostics.variance_inflation(fit)))
+    values = single[[span[0] for span in design.spans.values()]]
+    for t, span in enumerate(design.spans.values()):
+        if len(span) > 1:
+            whole, own = not np.isnan(single[span]).any(), np.searchsorted(aliases.kept, span)
+            values[t] = diagnostics.generalised_inflation(fit, own.tolist()) if whole else np.nan
+    return pd.Series(values, list(map(term_label, design.spans)), name="vif", copy=False)
 
 
 def _standardized(fit: LeastSquares) -> Array:

@@ -346,7 +346,10 @@ class Fit(InWords):
         return diagnostics.qq(self.solution, level, seed)
 
     def vif(self) -> pd.Series:
-        """Give each column's VIF = 1/(1 − Rⱼ²), with Rⱼ² from regressing it on the rest.
+        """Give each term's VIF = 1/(1 − Rⱼ²), with Rⱼ² from regressing it on the rest.
+
+        A term of d columns, such as a factor, has one generalised VIF, as in R's car::vif.
+        To judge it like the others, raise it to the power 1/d.
 
         >>> fit.vif().round(2).to_dict()
         {'H2S': 1.71, 'Lactic': 1.71}

@@ -101,5 +101,6 @@ def _partial(term: Term, design: Design, aliases: Aliases, fit: LeastSquares) ->
     if not aliases.dropped:
         return variation.extra_share(fit, spans[term], above)
     given = sorted(set(range(len(design.names))) - {*spans[term], *above})
-    X = aliases.whole(fit.X)[:, [*given, *spans[term]]]
-    return variation.extra_share_by_refit(fit, X, len(given))
+    order, sources = [*given, *spans[term]], design.sources
+    X = aliases.whole(fit.X)[:, order]
+    return variation.extra_share_by_refit(fit, X, [sources[j] for j in order], len(given))

@@ -3,8 +3,6 @@
 import warnings
 from typing import Any
 
-import numpy as np
-
 from mlrlearn.errors import MlrError, MlrWarning, unknown
 from mlrlearn.formula.design import Design, build_design
 from mlrlearn.model.aliasing import Aliases, find_aliases
@@ -12,8 +10,6 @@ from mlrlearn.model.fit import Fit
 from mlrlearn.numerics.factorisation import ScaleError
 from mlrlearn.numerics.solver import RankError, check_shape
 from mlrlearn.theory.least_squares import LeastSquares
-
-_NEARLY_DEPENDENT = 1e7  # where R stops estimating a column
 
 
 def lm(formula: str, data: Any, *, aliased: str = "raise") -> Fit:
@@ -48,13 +44,8 @@ def fit_design(design: Design, drop: bool) -> Fit:
             "error, so standard errors, tests and intervals mean nothing. Was the response "
             "computed from the predictors?"
         )
-    if solution.qr.condition > _NEARLY_DEPENDENT:
-        name = aliases.kept_names[np.argmax(solution.qr.magnification > _NEARLY_DEPENDENT)]
-        _warn(
-            f'To about seven digits, "{name}" is a combination of the columns before it, so their '
-            "coefficients hang on the data's last digits. If it was computed from them and "
-            "rounded, remove it. If it is a power or a product, use poly() or center()."
-        )
+    if caution := aliases.caution(solution):
+        _warn(caution)
     return Fit(design, aliases, solution, solution.covariance)
 
 
@@ -72,7 +63,7 @@ def _solve(design: Design, drop: bool) -> tuple[LeastSquares, Aliases]:
     if not (drop and design.names):
         check_rows(len(design.names))
     try:
-        solution = LeastSquares.solve(design.X, design.y)
+        solution = LeastSquares.solve(design.X, design.y, design.sources)
         aliases = Aliases(design.names, list(range(solution.p)))
     except RankError as error:
         aliases = find_aliases(design.X, design.names, error.dependent)

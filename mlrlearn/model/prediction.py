@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mlrlearn.formula.columns import as_numbers
+from mlrlearn.formula.columns import as_numbers, spelt_like
 from mlrlearn.formula.design import Design
 from mlrlearn.formula.frame import Frame, as_table, complete_rows
 from mlrlearn.formula.variables import columns_of
@@ -51,16 +51,18 @@ def _new_rows(new: Any, design: Design, aliases: Aliases) -> tuple[pd.Index, Fra
     """Give the labels of all new rows, those that are complete, and x₀ᵀ for each of these."""
     table = as_table(new, "new")
     frame = complete_rows(table, columns_of(design.formula.predictors), _NOT_GIVEN)
+    for name, column in frame.columns.items():
+        frame.columns[name] = spelt_like(column, design.frame.columns[name])
     X = np.empty((0, len(design.names))) if frame.index.empty else design.encode(frame)[0]
-    X = aliases.estimable_rows(X, frame.index, "The mean at new row {row} is not estimable.")
+    X = aliases.estimable_rows(X, frame.row_name, "The mean at new row {row} is not estimable.")
     return table.index.copy(), frame, X
 
 
 def _out_of_range(frame: Frame, design: Design) -> Array:
     own, outside = design.frame, np.zeros(len(frame.index), bool)
     for name in design.numeric:
-        seen = as_numbers(name, own.columns[name], own.index)
-        values = as_numbers(name, frame.columns[name], frame.index)
+        seen = as_numbers(name, own.columns[name], own.row_name)
+        values = as_numbers(name, frame.columns[name], frame.row_name)
         outside |= (values < seen.min()) | (values > seen.max())
     return outside
 

@@ -1,14 +1,16 @@
 """Every subset of a formula's terms, with the criteria for choosing among them (lecture 10)."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from mlrlearn.errors import MlrError
 from mlrlearn.formula.design import build_design
+from mlrlearn.formula.terms import Term
 from mlrlearn.model.display import Table
 from mlrlearn.model.lm import fit_design
-from mlrlearn.numerics.arrays import sum_of_squares
+from mlrlearn.numerics.arrays import Array, sum_of_squares
 from mlrlearn.numerics.subset_sweep import subset_sse
 from mlrlearn.theory import selection
 from mlrlearn.theory.diagnostics import centred_ss
@@ -18,8 +20,9 @@ MAX_TERMS = 20
 
 
 def all_subsets(formula: str, data: Any) -> Table:
-    """Fit all 2ᵏ − 1 non-empty subsets of the terms, sorted by size and then from best to worst.
+    """Fit the 2ᵏ − 1 non-empty subsets of the terms, sorted by size and then from best to worst.
 
+    An interaction enters only with the formula's terms that it contains: a:b with a and b.
     All are fitted to the same rows: those complete for the whole formula. A factor enters or leaves
     whole, and each row is what `mlr.lm` gives for those terms. Cp uses σ̂² of the whole formula.
 
@@ -49,6 +52,7 @@ def all_subsets(formula: str, data: Any) -> Table:
     for term in full.terms:
         labels += [f"{label} + {term}" if label else term for label in labels]
     order = _by_size_then_fit(p, sse)
+    order = _with_main_effects(order, design.formula.terms)
     sse, p, centred = sse[order], p[order].astype(int), centred[order]
     sst = np.where(centred, centred_ss(y), sum_of_squares(y))
     columns = {
@@ -64,7 +68,15 @@ def all_subsets(formula: str, data: Any) -> Table:
     return Table(columns, index=range(1, len(order) + 1), copy=False)
 
 
-def _by_size_then_fit(p: Any, sse: Any) -> Any:
+def _by_size_then_fit(p: Array, sse: Array) -> Array:
     """Order the subsets, without the empty one. Two sorts are quicker here than np.lexsort."""
     order = 1 + np.argsort(sse[1:])
     return order[np.argsort(p[order], kind="stable")]
+
+
+def _with_main_effects(subsets: Array, terms: Sequence[Term]) -> Array:
+    """Keep the subsets in which each term comes with those that it contains. Bit t is term t."""
+    for t, term in enumerate(terms):
+        if contained := sum(1 << i for i, other in enumerate(terms) if {*other} < {*term}):
+            subsets = subsets[((subsets >> t) % 2 == 0) | ((subsets & contained) == contained)]
+    return subsets

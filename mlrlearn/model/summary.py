@@ -1,6 +1,7 @@
 """The summary of a fit: what R's summary.lm shows, in R's order and words."""
 
 from dataclasses import dataclass
+from textwrap import wrap
 
 import numpy as np
 
@@ -94,6 +95,8 @@ def summarise(
         lines = _CENTRED if variation.centred else _UNCENTRED
         notes += lines.format(*slots, p_value(overall.p_value)).splitlines()
     notes += [f"Not defined because of singularities: {equation}" for equation in aliases.equations]
+    if caution := aliases.caution(fit):
+        notes += wrap(caution, 90)
     if fit.is_perfect:
         notes.append("The fit is perfect: standard errors, t and F are made of rounding error.")
     return Summary(f'lm("{design.formula.text}")', residuals, _table(coefficients, aliases), notes)

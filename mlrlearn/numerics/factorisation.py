@@ -7,8 +7,10 @@ A column such as the calendar year is almost parallel to the constant, which cos
 shifted towards zero first. That changes only the intercept, and `unshift` changes it back.
 """
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TypeAlias
 
 import numpy as np
 from scipy.linalg import lapack, qr_delete
@@ -18,7 +20,11 @@ from mlrlearn.numerics.arrays import EPSILON, Array, blocks, sum_of_squares
 
 # The share of a column's length that is put down to rounding when rank is judged.
 RANK_TOLERANCE = 1e-12
+# A column of data that other data reproduce to this share of its length, which is R's tolerance,
+# was computed from them and rounded. They must also account for its spread, and not just its size.
+DATA_TOLERANCE, SPREAD_TOLERANCE = 1e-7, 1e-4
 LARGEST = 1e70
+Sources: TypeAlias = Sequence[frozenset[str]]  # for each column of X, the data that it is made from
 
 
 class ScaleError(MlrError):
@@ -61,10 +67,14 @@ class QR:
         return self.unshift(self.R_inverse)
 
     @cached_property
+    def stored(self) -> Array:
+        """The length of each column as it was given."""
+        return np.sqrt(sum_of_squares(self.R_unshifted))
+
+    @cached_property
     def noise(self) -> Array:
         """How far rounding may have moved each column, in the arithmetic or in the data."""
-        stored = np.sqrt(sum_of_squares(self.R_unshifted))
-        return RANK_TOLERANCE * self.lengths + 2 * EPSILON * stored
+        return RANK_TOLERANCE * self.lengths + 2 * EPSILON * self.stored
 
     @cached_property
     def magnification(self) -> Array:
@@ -88,25 +98,46 @@ class QR:
         """Give xᵀR⁻¹ for each row xᵀ. Its squared length is xᵀ(XᵀX)⁻¹x."""
         return self.shifted(rows) @ self.R_inverse
 
-    def dependent_columns(self) -> list[int]:
+    def dependent_columns(self, sources: Sources = ()) -> list[int]:
         """Find the columns that the earlier ones reproduce to within rounding.
 
         Column j of R⁻¹ holds the combination of the first j columns that has length 1. If their
-        noise alone could give it that length, column j adds nothing of its own.
+        noise alone could give it that length, column j adds nothing of its own. With
+        `sources`, so does a column that is a rounded combination of other data.
         """
         R, inverse, kept, dependent = self.R, self.R_inverse, list(range(len(self.R))), []
         while kept:
             with np.errstate(all="ignore"):
                 reach = (self.noise[kept, None] * np.abs(inverse)).sum(axis=0)
             sound = (reach < 1) & (np.diag(R) != 0)
-            if sound.all():
+            first = len(kept) if sound.all() else int(np.argmin(sound))
+            if sources and not reach.max() < RANK_TOLERANCE / SPREAD_TOLERANCE:  # some are close
+                first = next(self._rounded(R, inverse, kept[:first], sources), first)
+            if first == len(kept):
                 break
-            first = int(np.argmin(sound))
             dependent.append(kept.pop(first))
             if kept:
                 R = qr_delete(np.eye(len(R)), R, first, which="col")[1][:-1]
                 inverse = _invert(R)
         return dependent
+
+    def _rounded(self, R: Array, inverse: Array, kept: list[int], of: Sources) -> Iterator[int]:
+        """Give the places of columns that complete a relation which only rounding breaks.
+
+        The rounded column may be this one or an earlier one. Powers of x are as close to each
+        other, but no rounding of x made them so. A column that its relatives explain is therefore
+        kept, unless it is a product with data that were already found dependent.
+        """
+        left = np.abs(R.diagonal()[: len(kept)])  # what the earlier columns leave of each
+        for j in np.flatnonzero(left < SPREAD_TOLERANCE * self.lengths[kept]).tolist():
+            made_of = [of[i] for i in kept[: j + 1]]
+            suspects = [i for i, s in enumerate(made_of) if i == j or (s and made_of.count(s) == 1)]
+            reach = DATA_TOLERANCE * self.stored[kept][suspects] * np.abs(inverse[suspects, j])
+            relatives = [i for i, s in enumerate(made_of) if s <= made_of[j]]
+            explained = abs(np.linalg.qr(R[:, relatives]).R[-1, -1]) < 100 * left[j]
+            tainted = any(of[i] and of[i] < made_of[j] for i in {*range(kept[j])} - {*kept})
+            if reach.max() > 1 and (tainted or not explained):
+                yield j
 
 
 def factorise(X: Array, Y: Array) -> tuple[QR, Array, Array]:

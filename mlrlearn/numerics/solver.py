@@ -17,7 +17,7 @@ from mlrlearn.numerics.arrays import (
     finite_array,
     sum_of_squares,
 )
-from mlrlearn.numerics.factorisation import QR, factorise
+from mlrlearn.numerics.factorisation import QR, Sources, factorise
 
 MAX_COLUMNS = 2_000
 MAX_ENTRIES = 250_000_000
@@ -45,11 +45,11 @@ class Projection:
     tail: Array | None  # the further digits of shifted_coef, if it was refined
 
     @classmethod
-    def solve(cls, X: Array, y: Array) -> Self:
+    def solve(cls, X: Array, y: Array, sources: Sources = ()) -> Self:
         """Minimise ‖y − Xβ‖², for arrays that are already checked and will not change."""
         Y = y.reshape(len(y), -1)
         qr, effects, sse = factorise(X, Y)
-        if dependent := qr.dependent_columns():
+        if dependent := qr.dependent_columns(sources):
             raise RankError(
                 f"X does not have full rank: column {dependent[0]} (counting from 0) is zero, or a "
                 "combination of the columns before it. Remove it.",

@@ -1,5 +1,7 @@
 """Residuals, influence and collinearity (lectures 9 and 11), all in closed form: none refits."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from mlrlearn.numerics.arrays import Array, Floats, divide, sum_of_squares
@@ -71,6 +73,17 @@ def centred_ss(values: Array) -> Floats:
 def variance_inflation(fit: LeastSquares) -> Array:
     """Give VIFⱼ = 1/(1 − Rⱼ²) = cⱼⱼ Σ(Xᵢⱼ − X̄ⱼ)² for each column after the intercept."""
     return np.diag(fit.xtx_inverse)[1:] * sum_of_squares(fit.qr.R[1:, 1:])
+
+
+def generalised_inflation(fit: LeastSquares, columns: Sequence[int]) -> float:
+    """Give the VIF of several columns at once, which is the same however they are coded.
+
+    It is det C × det S, where C is their block of (XᵀX)⁻¹, and S holds their sums of squares and
+    products about the means. Each is the squared product of a triangular factor's diagonal.
+    """
+    C_root = np.linalg.qr(fit.qr.inverse[columns].T).R
+    S_root = np.linalg.qr(fit.qr.R[1:, columns]).R
+    return float(np.prod(np.diag(C_root) * np.diag(S_root)) ** 2)
 
 
 def standardized_coef(fit: LeastSquares) -> Array:

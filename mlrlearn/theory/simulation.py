@@ -11,7 +11,8 @@ from mlrlearn.theory.least_squares import LeastSquares
 
 ErrorLaw: TypeAlias = Callable[[np.random.Generator, tuple[int, int]], Array]
 
-MAX_VALUES = 200_000_000  # draws × n
+MAX_DRAWN = 200_000_000  # draws × n, which takes time
+MAX_KEPT = 20_000_000  # draws × (p + 1), which takes memory
 
 # Each has mean 0 and variance 1, so only the shape differs.
 ERROR_LAWS: dict[str, ErrorLaw] = {
@@ -33,18 +34,19 @@ def batches(draws: int, n: int) -> Iterator[int]:
     >>> list(batches(50, n=100_000))
     [16, 16, 16, 2]
     """
-    return (batch.stop - batch.start for batch in blocks(draws, max(16, 400_000 // n)))
+    size = max(400_000 // n, min(16, 16_000_000 // n), 1)
+    return (batch.stop - batch.start for batch in blocks(draws, size))
 
 
 def refits(
     X: Array, mean: Array, sigma: float, errors: str | ErrorLaw, draws: int, seed: int
 ) -> Iterator[LeastSquares]:
     """Draw Y = mean + σε again and again, and fit each batch of responses at once."""
-    n, rng = len(X), generator(seed)
-    if check_whole(draws, "draws") * n > MAX_VALUES:
+    (n, p), rng = X.shape, generator(seed)
+    if check_whole(draws, "draws") > (most := min(MAX_DRAWN // n, MAX_KEPT // (p + 1))):
         raise MlrError(
-            f"{draws:,} draws of {n:,} rows are past the limit of {MAX_VALUES:,} values. "
-            f"Ask for at most draws={MAX_VALUES // n}."
+            f"{draws:,} draws are past the limit for {n:,} rows and {p:,} coefficients. "
+            f"Ask for at most draws={most}."
         )
     for size in batches(draws, n):
         Y = _draw(errors, rng, (size, n))

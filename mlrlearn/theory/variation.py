@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mlrlearn.numerics.arrays import Array, Floats, sum_of_squares
-from mlrlearn.numerics.factorisation import factorise
+from mlrlearn.numerics.factorisation import Sources, factorise
 from mlrlearn.theory.least_squares import LeastSquares
 
 
@@ -99,9 +99,10 @@ def extra_share(fit: LeastSquares, columns: Sequence[int], without: Sequence[int
     return Share(directions.T[own], np.linalg.solve(triangle.T, fit.coef[forced])[own])
 
 
-def extra_share_by_refit(fit: LeastSquares, X: Array, first: int) -> Share:
+def extra_share_by_refit(fit: LeastSquares, X: Array, sources: Sources, first: int) -> Share:
     """Give what the columns of X from `first` on add to those before, when some are dependent."""
-    kept = np.delete(np.arange(X.shape[1]), factorise(X, fit.y[:, None])[0].dependent_columns())
+    dependent = factorise(X, fit.y[:, None])[0].dependent_columns(sources)
+    kept = np.delete(np.arange(X.shape[1]), dependent)
     if not (added := kept >= first).any():
         return sequential_share(fit, [])
     refit = LeastSquares.solve(X[:, kept], fit.y)

@@ -48,6 +48,17 @@ def test_an_outside_column_is_matched_to_the_rows_that_were_used():
     np.testing.assert_array_equal(x, air["Temp"][air["Ozone"].notna()])
 
 
+def test_points_are_adjusted_to_the_values_that_the_line_holds_fixed(fit, oracle):
+    ax = plots.fitted_line(fit, "H2S", at={"Lactic": 2}).axes[0]
+    adjusted = CHEDDAR["taste"] + oracle.params["Lactic"] * (2 - CHEDDAR["Lactic"])
+    assert ax.lines[0].get_ydata() == pytest.approx(adjusted.to_numpy())
+    assert ax.get_ylabel() == "taste, adjusted"
+    assert ax.get_title("left") == "Points adjusted to Lactic = 2"
+    alone = plots.fitted_line(mlr.lm("taste ~ H2S", CHEDDAR)).axes[0]
+    assert list(alone.lines[0].get_ydata()) == list(CHEDDAR["taste"])
+    assert alone.get_ylabel() == "taste"
+
+
 def test_both_bands_agree_with_statsmodels(fit, oracle):
     ax = plots.fitted_line(fit, "H2S", at={"Lactic": 2}, limits=(3, 9), level=0.9).axes[0]
     expected = (

@@ -7,10 +7,11 @@ import statsmodels.formula.api as smf
 from numpy.testing import assert_allclose
 
 import mlrlearn as mlr
+from mlrlearn.lines import note_lines
 
 
 @pytest.mark.parametrize(
-    "dtype", ["int8", "uint8", "Int64", "Float32", "float32", "object", "string", "Sparse[float]"]
+    "dtype", ["int8", "uint8", "Int64", "Float32", "float32", "object", "Sparse[float]"]
 )
 def test_numbers_however_stored(table, dtype):
     table["x"] = (10 * table.x).round().astype(int)
@@ -54,7 +55,7 @@ def test_a_level_found_only_in_incomplete_rows_is_dropped(table):
 @pytest.mark.parametrize(
     ("values", "words"),
     [
-        (["1.5", "2", "n.d.", "4"] * 9, r'"n.d." \(first in row 103\)'),
+        (["1.5", "2", "n.d.", "4"] * 9, r'"n.d.", first in row 103'),
         ([1.5, 2, "?", 4] * 9, r'"\?"'),
         (["ND"] * 30 + ["1", "2", "3"] * 2, '"ND"'),
         (["1,5", "2,5", "3,5"] * 12, '"1,5"'),
@@ -144,3 +145,59 @@ def test_what_is_not_a_table(data):
 def test_levels_are_in_dictionary_order(table):
     fit = mlr.lm("y ~ 0 + g", table.assign(g=["Κρήτη", "Ήπειρος", "αττική"] * 12))
     assert list(fit.coef.index) == ["g[αττική]", "g[Ήπειρος]", "g[Κρήτη]"]
+
+
+@pytest.mark.parametrize("values", [[4, 6, 8], [4.0, 6.0, 8.0], [0.5, 1, 2], ["01", "02", "10"]])
+@pytest.mark.parametrize("term", ["v", "I(v)", "x:v"])
+def test_text_of_repeated_numbers_may_be_groups_or_amounts(table, values, term):
+    table["v"] = list(map(str, values)) * 12
+    with pytest.raises(mlr.MlrError, match=r"factor\(.*as\.numeric\("):
+        mlr.lm(f"y ~ {term}", table)
+    groups, slope = smf.ols("y ~ v", table).fit(), np.polyfit(table.v.astype(float), table.y, 1)
+    assert_allclose(mlr.lm("y ~ factor(v)", table).coef, groups.params)
+    assert_allclose(mlr.lm("y ~ v", table.astype({"v": "category"})).coef, groups.params)
+    assert_allclose(mlr.lm("y ~ as.numeric(v)", table).coef, slope[::-1])
+
+
+def test_measurements_stored_as_text_are_numbers(table):
+    table["count"] = np.arange(36) ** 2
+    fit = mlr.lm("y ~ x + count", table.astype(str))
+    assert_allclose(fit.coef, smf.ols("y ~ x + count", table).fit().params)
+
+
+@pytest.mark.parametrize(
+    "shape",
+    ["2024-01-1{}", "1{}/01/2024", "1{}.1.24", "2024-01-31 1{}:30:00", "1{}:30", "1{}-Jan-24"],
+)
+def test_dates_and_times_in_text_are_not_silently_groups(table, shape):
+    table["day"] = [shape.format(i) for i in range(3)] * 12
+    with pytest.raises(mlr.MlrError, match="dates or times"):
+        mlr.lm("y ~ day", table)
+    assert mlr.lm("y ~ factor(day)", table).p == 3
+
+
+@pytest.mark.parametrize("term", ["b", "I(b * x)", "factor(b)", "I(!b)"])
+@pytest.mark.parametrize("new", [["TRUE", "FALSE"], ["true", "False"], [True, "FALSE"], [1, 0]])
+def test_true_and_false_in_new_data_however_spelt(table, term, new):
+    fit = mlr.lm(f"y ~ {term}", table.assign(b=np.arange(36) % 2 == 0))
+    assert_allclose(fit.predict(table[:2].assign(b=new)), fit.fitted[:2])
+    with pytest.raises(mlr.MlrError, match="maybe"):
+        fit.predict({"b": "maybe", "x": 1})
+
+
+def test_true_in_new_data_finds_a_level_that_is_text(table):
+    fit = mlr.lm("y ~ b", table.assign(b=["TRUE", "FALSE"] * 18))
+    assert_allclose(fit.predict({"b": True}), table.y[::2].mean())
+
+
+@pytest.mark.parametrize(
+    ("cell", "term"), [("n.d.", "v"), ("n.d.", "log(v)"), (np.inf, "v"), (0, "log(v)")]
+)
+def test_a_row_is_named_with_its_line_in_the_file(table, cell, term):
+    table = table.set_axis(range(1, 37)).assign(v=[*np.arange(1.5, 34), cell, 3.5, 4.5])
+    note_lines(table, np.arange(4, 40))
+    table.loc[2, "y"] = np.nan
+    with pytest.raises(mlr.MlrError, match=r"row 34 \(line 37 of the file\)"):
+        mlr.lm(f"y ~ {term}", table)
+    with pytest.raises(mlr.MlrError, match=r"row 34 \(line 37 of the file\)"):
+        mlr.lm(f"y ~ {term}", table[:30]).predict(table)

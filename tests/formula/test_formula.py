@@ -1,4 +1,5 @@
 import json
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -20,6 +21,10 @@ def test_formula_means_what_it_does_in_r(r):
     assert_allclose(fit.se, r["se"], rtol=1e-9)
     assert_allclose(fit.anova()["ss"], r["sequential"], rtol=1e-9)
     assert_allclose(fit.prediction_interval(R["new"]).iloc[:, :3], r["interval"], rtol=1e-9)
+    assert len(fit.data) == 48
+    if r["vif"]:
+        assert list(fit.vif().index) == list(fit.terms)
+        assert_allclose(fit.vif(), r["vif"], rtol=1e-8)
     # Without an intercept, R's partial sums depend on which level is the reference.
     if r["partial"] and "Intercept" in fit.coef:
         assert_allclose(fit.anova("partial")["ss"], r["partial"], rtol=1e-8)
@@ -125,6 +130,19 @@ def test_a_slope_for_each_level_is_kept_beside_another_interaction(table):
         ("y ~ exp(1000 * x)", "no finite value"),
         ("g ~ x", '"g" must hold numbers'),
         ("factor(y) ~ x", "one column of numbers"),
+        ("y ~ factor(g, levels=c('a', 'b'))", '"c" is not among the levels a, b'),
+        ("y ~ factor(g, levels=c('a', 'b', 'c', 'a'))", "each once"),
+        ("y ~ factor(g, labels=c('A', 'B'))", "one label for each"),
+        ("y ~ factor(g, levels=h)", "written out"),
+        ("y ~ I(x * c(1, 2))", "only lists"),
+        ("y ~ x:I(c(x, z))", "one column"),
+        ("y ~ relevel(g, 4)", 'no level "4"'),
+        ("y ~ relevel(g, h)", "one level"),
+        ("y ~ x - -z", "two signs"),
+        ("y ~ x + z + -z", "two signs"),
+        ("y ~ (x + z)^2^2", "cannot be read"),
+        pytest.param("y ~ I(" + "-" * 390 + "x)", "too deeply", id="390 signs"),
+        pytest.param("y ~ " + "log(" * 130 + "x" + ")" * 130, "finite|too deeply", id="130 logs"),
         ("y ~ (x + z + g + h)^30", "too many terms"),
     ],
 )
@@ -156,3 +174,44 @@ def test_the_index_is_not_a_column():
 def test_a_name_with_a_space_suggests_backticks():
     with pytest.raises(mlr.MlrError, match="backticks"):
         mlr.lm("crop yield ~ x", pd.DataFrame({"crop yield": [1, 3, 2], "x": [1, 2, 3]}))
+
+
+@pytest.mark.parametrize("count", [390, 1200])
+@pytest.mark.parametrize("shape", ["-{}", "({})", "{}^2", "!{}", "{}:z", "z+{}"])
+def test_deep_nesting_is_fitted_or_refused(table, shape, count):
+    before, after = shape.split("{}")
+    deep, fit = before * count + "x" + after * count, mlr.lm("y ~ x + z", table)
+    for formula in f"y ~ z + {deep}", f"y ~ I({deep})":
+        with suppress(mlr.MlrError):
+            assert mlr.lm(formula, table).n == 36
+    with suppress(mlr.MlrError):
+        assert fit.t_test(before * 9000 + "x" + after * 9000).df == 33
+
+
+def test_a_number_that_is_one_level_and_counts_to_another_is_refused(table):
+    table["gear"] = [3, 4, 5] * 12
+    with pytest.raises(mlr.MlrError, match='Write ref="3" or ref="5"'):
+        mlr.lm("y ~ relevel(factor(gear), ref=3)", table)
+    for ref, first in ("'3'", 3), ("2", 4), ("5", 5):
+        fit = mlr.lm(f"y ~ relevel(factor(gear), ref={ref})", table)
+        assert_allclose(fit.coef["Intercept"], table.y[table.gear == first].mean())
+        assert_allclose(fit.predict({"gear": 4}), table.y[table.gear == 4].mean())
+
+
+def test_as_numeric_of_a_categorical_is_its_codes_or_is_refused(table):
+    table["g"] = pd.Categorical(table.g, ["c", "unused", "a", "b"])
+    line = np.polyfit(table.g.cat.codes + 1, table.y, 1)
+    fit = mlr.lm("y ~ as.numeric(g)", table)
+    assert_allclose(fit.coef, line[::-1])
+    assert_allclose(fit.mean_interval({"g": "b"})["fit"], np.polyval(line, 4))
+
+    table["cyl"] = pd.Categorical([4, 6, 8] * 12)
+    for term in "as.numeric(cyl)", "as.numeric(factor(cyl))":
+        with pytest.raises(mlr.MlrError, match=r"values, 4, 6, 8, or.*positions, 1, 2, 3"):
+            mlr.lm(f"y ~ {term}", table)
+    fit = mlr.lm("y ~ as.numeric(as.character(cyl))", table)
+    assert_allclose(fit.coef, np.polyfit([4, 6, 8] * 12, table.y, 1)[::-1])
+    assert fit.factors == ()
+
+    fit = mlr.lm("y ~ as.numeric(cyl)", table.assign(cyl=pd.Categorical([1, 2, 3] * 12)))
+    assert_allclose(fit.coef, np.polyfit([1, 2, 3] * 12, table.y, 1)[::-1])

@@ -105,7 +105,63 @@ def test_a_partial_anova_does_not_test_a_term_that_the_others_span(table):
         assert_allclose(anova.loc[term, ["f", "p_value", "df"]], want)
 
 
-@pytest.mark.parametrize("store", [lambda t: t.round(8), lambda t: t.astype("float32")])
-def test_a_dependent_column_that_was_rounded_is_named(table, store):
-    with pytest.warns(mlr.MlrWarning, match='"t" is a combination'):
-        mlr.lm("y ~ x + z + t + g", table.assign(t=store((table.x - 5) / 1.8 + table.z)))
+@pytest.mark.parametrize(
+    ("column", "equation"),
+    [
+        (lambda d: (453.59237 * d.x).round(5), "t = 453.592·x."),
+        (lambda d: ((d.x - 5) / 1.8 + d.z).round(8), "t = −2.77778 + 0.555556·x + 1·z."),
+        (lambda d: (d.x / 7 + d.z).astype("float32"), "t = 0.142857·x + 1·z."),
+        (lambda d: (273.15 + d.x / 7).round(5), "t = 273.15 + 0.142857·x."),
+    ],
+)
+def test_a_dependent_column_that_was_rounded_is_dependent(table, column, equation):
+    table["t"] = column(table)
+    with pytest.raises(mlr.MlrError) as refusal:
+        mlr.lm("y ~ x + z + t + g", table)
+    assert equation in str(refusal.value)
+    fit = mlr.lm("y ~ x + z + t + g", table, aliased="drop")
+    want = smf.ols("y ~ x + z + g", table).fit()
+    assert_allclose(fit.predict(table), want.fittedvalues)
+    assert equation[:-1] in str(fit.summary())
+    anova = fit.anova("partial")
+    assert anova.loc["x", "df"] == 0
+    assert_allclose(anova.loc["g", "f"], want.f_test("g[T.b] = 0, g[T.c] = 0").fvalue)
+
+
+@pytest.mark.parametrize(
+    ("right", "without"),
+    [
+        ("kg + x", "kg"),
+        ("kelvin + g + x", "kelvin + g"),
+        ("kg + scale(x)", "kg"),
+        ("poly(x, 2) + kg", "poly(x, 2)"),
+        ("log(x) + log(kg)", "log(x)"),
+        ("(x + kg) * g", "x * g"),
+        ("x * kg + I(x^2)", "x + I(x^2)"),
+        ("0 + x + kg", "0 + x"),
+    ],
+)
+def test_a_rounded_copy_is_found_however_it_enters(table, right, without):
+    table["kg"], table["kelvin"] = (453.59237 * table.x).round(5), (273.15 + table.x / 1.8).round(5)
+    fit = mlr.lm(f"y ~ {right}", table, aliased="drop")
+    assert_allclose(fit.coef.dropna(), mlr.lm(f"y ~ {without}", table).coef)
+
+
+@pytest.mark.parametrize("right", ["z + t + {}", "{} + z + t", "g * t + {}"])
+def test_powers_that_the_formula_computes_are_kept_and_the_summary_warns(table, right):
+    formula = "y ~ " + right.format("I(t**2) + I(t**3) + I(t**4)")
+    with pytest.warns(mlr.MlrWarning, match="seven digits"):
+        fit = mlr.lm(formula, table.assign(t=np.arange(1982, 2018)))
+    want = smf.ols(formula, table.assign(t=np.arange(-18, 18))).fit()
+    assert_allclose(fit.fitted, want.fittedvalues)
+    assert "seven digits" in str(fit.summary())
+
+
+def test_timestamps_that_are_only_alike_in_size_are_kept(table):
+    fit = mlr.lm("y ~ x + z", table.assign(x=1.7e9 + table.x, z=1.7e9 + table.x + table.z))
+    assert_allclose(fit.sse, smf.ols("y ~ x + z", table).fit().ssr, rtol=1e-6)
+
+
+def test_a_term_that_has_lost_a_column_has_no_vif(table):
+    vif = mlr.lm("y ~ x + g * h", table[(table.g != "c") | (table.h != "v")], aliased="drop").vif()
+    assert vif.isna().tolist() == [False, False, False, True]

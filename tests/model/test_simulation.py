@@ -48,6 +48,7 @@ def test_the_seed_decides_the_draws(fit):
     ("options", "words"),
     [
         ({"draws": 10**9}, "past the limit"),
+        ({"draws": 6_000_000}, "past the limit"),
         ({"draws": 0}, "whole number"),
         ({"seed": -1}, "whole number"),
         ({"sigma": 0}, "positive"),

@@ -39,3 +39,19 @@ def test_limits():
         mlr.all_subsets("x0 ~ .", data)
     with pytest.raises(mlr.MlrError, match="fewer levels"):
         mlr.all_subsets("x0 ~ " + " + ".join(f"factor(x{j})" for j in range(1, 21)), data)
+
+
+@pytest.mark.parametrize(
+    ("right", "models"),
+    [
+        ("g * h", {"g", "h", "g + h", "g + h + g:h"}),
+        ("x + g / z", {"x", "g", "x + g", "g + g:z", "x + g + g:z"}),
+        ("x + x:z + x:z:h", {"x", "x + x:z", "x + x:z + x:z:h"}),
+    ],
+)
+def test_an_interaction_comes_only_with_the_terms_that_it_contains(table, right, models):
+    assert sorted(mlr.all_subsets(f"y ~ {right}", table)["terms"]) == sorted(models)
+
+
+def test_three_crossed_terms_have_18_hierarchical_models(table):
+    assert len(mlr.all_subsets("y ~ x * z * h", table)) == 18  # Dedekind's 20, less two empty ones

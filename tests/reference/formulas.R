@@ -25,7 +25,13 @@ formulas <- c(
   "y ~ relevel(g, ref = 'mid') + x", "y ~ I(x > 5) + z", "y ~ I(x > 3 & z < 0.5 | !b)",
   "y ~ I(g == 'low') + I(dose %% 2)", "sqrt(y) ~ x", "I(y / x) ~ z", "y / x ~ z", "y^2 ~ z",
   "y ~ x %in% g", "y ~ x * z %in% g", "y ~ sin(2 * pi * x / 12) + I(b == TRUE)",
-  "y ~ as.numeric(b):x + I(x %/% 3) + I((2 * dose) %% 3)", "b ~ x + z", "y ~ `w.kg` + x")
+  "y ~ as.numeric(b):x + I(x %/% 3) + I((2 * dose) %% 3)", "b ~ x + z", "y ~ `w.kg` + x",
+  "y ~ relevel(g, ref = 3)", "y ~ relevel(factor(dose), ref = 3)", "y ~ relevel(factor(dose), '5')",
+  "y ~ factor(g, levels = c('low', 'mid', 'none', 'High')) * x", "y ~ factor(dose, c(10, 2, 5))",
+  "y ~ factor(dose, labels = c('some', 'some', 'much'))", "y ~ factor(b, levels = c(TRUE, FALSE))",
+  "y ~ as.numeric(factor(g, levels = c('low', 'none', 'mid', 'High'))) + x", "y ~ as.numeric(factor(h))",
+  "y ~ as.numeric(as.character(factor(dose)))", "y ~ factor(as.character(dose))",
+  "y ~ I(2 * (g == 'low')) + x", "y ~ x + +z + -1")
 
 describe <- function(text) {
   m <- lm(as.formula(text), d)
@@ -33,6 +39,8 @@ describe <- function(text) {
   list(formula = text, terms = I(attr(terms(m), "term.labels")), coef = I(unname(coef(m))),
        se = I(unname(sqrt(diag(vcov(m))))), sequential = I(anova(m)$`Sum Sq`),
        partial = if (slopes) I(car::Anova(m, type = 2)$`Sum Sq`),
+       vif = if (length(attr(terms(m), "term.labels")) > 1 && attr(terms(m), "intercept"))
+         unname(as.matrix(suppressMessages(car::vif(m)))[, 1]),
        interval = unname(predict(m, new, interval = "prediction")))
 }
 out <- list(data = as.list(d), new = as.list(new), fits = lapply(formulas, describe))

@@ -22,6 +22,11 @@ KINDS = {
     "standardized": "standardised residual",
     "studentized": "studentised residual",
 }
+_DESCRIPTIONS = {
+    "raw": "The residuals of {} against {}. They run from {}.",
+    "standardized": "The standardised residuals of {} against {}. They run from {}.",
+    "studentized": "The studentised residuals of {} against {}. They run from {}.",
+}
 
 
 @styled
@@ -53,7 +58,7 @@ def residuals(
         for limit in (-2, 2):
             ax.axhline(limit, color=GREY, linestyle=":", linewidth=1)
     name_axes(ax, along.name, KINDS[kind], title)
-    text = f"Residuals of {fit.formula} against {along.name}. Upwards: {KINDS[kind]}, {span(y)}."
+    text = _DESCRIPTIONS[kind].format(fit.formula, along.name, span(y))
     if is_numeric(along):
         text += _correlation(x, y)
         if line:

@@ -34,7 +34,8 @@ def fitted_line(
     """Plot the fit against one predictor, with bands for the mean and for a new response.
 
     The bands are Ŷ₀ ± t σ̂ √h₀ and Ŷ₀ ± t σ̂ √(1 + h₀). Other predictors are held `at` the values
-    given, or else at their means or commonest levels. Each level of the factor `by` (the model's
+    given, or else at their means or commonest levels. The points are adjusted to those values too:
+    each is drawn at its own residual from the line. Each level of the factor `by` (the model's
     only factor, if you name none) has its own line, and bands only if you ask for them.
 
     >>> "Held fixed: Lactic = 1.44." in mlr.plots.fitted_line(fit, "H2S").alt
@@ -48,6 +49,8 @@ def fitted_line(
         raise unknown('This model has no factor "{name}".', by, [*factors, None])
     held = _held(fit, [x, by], at or {})
     across, up = inputs.numbers(data[x], x), fit.y.to_numpy()
+    if held:
+        up = fit.predict(pd.DataFrame({**data, **held})).to_numpy() + fit.residuals.to_numpy()
     grid = np.linspace(*inputs.limits(limits or (across.min(), across.max())), 120)
     bands = by is None if bands is None else bands
     ax = panel(ax)
@@ -59,13 +62,21 @@ def fitted_line(
         if bands:
             _draw_bands(ax, grid, fit, new, level, colour(place))
     fixed = _spoken(held)
-    name_axes(ax, x, fit.response, title or (f"With {fixed}" if 0 < len(fixed) < 50 else ""))
+    if held and not title:
+        title = (
+            f"Points adjusted to {fixed}"
+            if len(fixed) < 40
+            else "Points adjusted for the other predictors"
+        )
+    name_axes(ax, x, f"{fit.response}, adjusted" if held else fit.response, title)
     text = f"The fit of {fit.formula} against {x} from {span(grid)}, over the data."
     if by:
         text += f" Each level of {by} has its own line."
     if bands:
         text += f" A narrow {percent(level)} band is for the mean, a wide one for a new response."
-    return finish(ax, text + (f" Held fixed: {fixed}." if held else ""))
+    if held:
+        text += f" Held fixed: {fixed}. The points are adjusted to match."
+    return finish(ax, text)
 
 
 def _draw_bands(ax: Axes, x: Array, fit: Fit, new: pd.DataFrame, level: float, color: str) -> None:

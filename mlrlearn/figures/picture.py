@@ -16,6 +16,7 @@ from matplotlib.transforms import offset_copy
 from PIL import Image
 
 from mlrlearn.errors import MlrError
+from mlrlearn.figures import showing
 from mlrlearn.figures.style import FAINT, GREY, HEIGHT, INK, SMALL, WIDTH, styled
 from mlrlearn.figures.wording import THINNED, short
 
@@ -27,7 +28,7 @@ UNLABELLED = ("_child", "_nolegend_")  # what matplotlib calls a mark that was g
 
 
 class Picture(Figure):
-    """A figure that pyplot does not know of, so it shows once: as the value of a cell.
+    """A figure that pyplot does not know of, so it opens no window and is never kept alive.
 
     >>> picture = Picture()
     >>> picture.alt = "Nothing yet."
@@ -65,6 +66,7 @@ class Picture(Figure):
         return f"<Figure: {self.alt}>"
 
     def _repr_mimebundle_(self, **_: object) -> tuple[dict[str, str], dict[str, Any]]:
+        showing.about_to_show(self)
         self.canvas.draw()
         return self.bundle()
 
@@ -92,8 +94,8 @@ def panels(
 ) -> list[Axes]:
     """Make empty panels to pass as `ax=`, so that several plots stand side by side.
 
-    Each plot returns the whole figure, so the last one in a cell shows them all. The alt text
-    joins the panels' own, unless you give `alt`. The `height` is in inches.
+    Each plot returns the whole figure, which a notebook shows once. The alt text joins the
+    panels' own, unless you give `alt`. The `height` is in inches.
 
     >>> import mlrlearn as mlr
     >>> fit = mlr.lm("taste ~ H2S + Lactic", mlr.load("cheddar"))
@@ -145,6 +147,9 @@ def finish(ax: Axes, description: str, *, legend: bool = True) -> Figure:
         if ax.get_title("right") == THINNED:
             sentence += " The points are thinned, and the extreme ones are kept."
         figure.descriptions.setdefault(ax, []).append(sentence)
+        showing.offer(figure, figure)
+    else:
+        showing.leave_to_pyplot(figure)
     return figure
 
 

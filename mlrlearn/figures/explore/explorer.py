@@ -8,6 +8,7 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 
 from mlrlearn.errors import MlrError, listing, unknown
+from mlrlearn.figures import showing
 from mlrlearn.figures.picture import Picture, figure_of, panel, shared_legend
 from mlrlearn.figures.style import styled
 
@@ -45,6 +46,7 @@ class Explorer:
         self._redraw()
         for control in sliders.values():
             control.observe(self._redraw, "value")
+        showing.offer(self.figure, self)
 
     @property
     def values(self) -> dict[str, Any]:
@@ -64,12 +66,14 @@ class Explorer:
             _require_reachable(name, value, self.sliders[name])
         for name, value in values.items():
             self.sliders[name].value = value
+        showing.offer(self.figure, self)
         return self
 
     def __repr__(self) -> str:
         return f"<Explorer: {self.figure.alt}>"
 
     def _repr_mimebundle_(self, **_: object) -> tuple[dict[str, Any], dict[str, Any]]:
+        showing.about_to_show(self.figure)
         data, metadata = self._bundle
         return self.widget._repr_mimebundle_() | data | {"text/plain": repr(self)}, metadata
 
@@ -91,6 +95,7 @@ class Explorer:
         for mark in self._moving():
             mark.remove()
         self._heading.set_text(self._draw(**self.values))
+        showing.withdraw(self.figure)  # a move changes the picture in place
         self.figure.alt = f"{self._about} {self.readout}"
         self.figure.canvas.restore_region(self._background)
         for mark in [*self._moving(), self._heading]:

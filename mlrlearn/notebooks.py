@@ -1,13 +1,20 @@
 """Finding, reading and writing notebooks."""
 
+import re
+from difflib import get_close_matches
 from pathlib import Path
 
 import nbformat
 from nbformat import NotebookNode
 
-from mlrlearn.errors import MlrError, unknown
+from mlrlearn.errors import MlrError
 from mlrlearn.paths import COURSE
 from mlrlearn.storage import write_whole
+
+FRONT_PAGE = Path("lectures/00_start_here.ipynb")
+WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+# What may stand before a notebook's number, in each folder: 4, lecture4, lab2.
+_PREFIXES = {"lectures": ("", "lecture"), "labs": ("lab",), "labs/solutions": ("solution",)}
 
 
 def bundled(folder: str) -> list[Path]:
@@ -20,28 +27,39 @@ def bundled(folder: str) -> list[Path]:
 
 
 def find(name: str) -> Path:
-    """Find a lecture by its number, or any notebook by its name; return its path in the course.
+    """Find a notebook by its number or its name; return its path in the course.
 
-    >>> find("0").as_posix(), find("cheddar").as_posix()
-    ('lectures/00_start_here.ipynb', 'labs/01_cheddar.ipynb')
+    >>> find("0").as_posix(), find("lab1").as_posix(), find("cheddar").as_posix()
+    ('lectures/00_start_here.ipynb', 'labs/01_cheddar.ipynb', 'labs/01_cheddar.ipynb')
     """
-    wanted = Path(name).as_posix().casefold().removesuffix(".ipynb")
-    paths = bundled("lectures") + bundled("labs") + bundled("labs/solutions")
-    for file in (path.relative_to(COURSE) for path in paths):
-        number, _, title = file.stem.partition("_")
-        names = [
-            file.stem,
-            title,
-            f"{file.parent.name}/{file.stem}",
-            file.with_suffix("").as_posix(),
-        ]
-        if file.parent.name == "lectures" and number.isdigit():
-            names += [number, str(int(number))]
-        if wanted and wanted in names:
+    files = [path.relative_to(COURSE) for folder in _PREFIXES for path in bundled(folder)]
+    names = {file: _names(file) for file in files}
+    for file in files:
+        if _plain(name) in map(_plain, names[file]):
             return file
-    raise unknown(
-        'There is no notebook "{name}".', name, dict.fromkeys(path.stem for path in paths)
-    )
+    near = get_close_matches(name.casefold(), [one for file in files for one in names[file]], n=1)
+    lines = [
+        f'There is no notebook "{name}".',
+        *(f'Did you mean "{one}"?' for one in near),
+        "The choices are:",
+        *(f"  {names[file][0]:<20}{file.as_posix()}" for file in files),
+    ]
+    raise MlrError("\n".join(lines))
+
+
+def _names(file: Path) -> list[str]:
+    """List the names of a notebook, starting with the one that is quickest to type."""
+    names = [file.stem, f"{file.parent.name}/{file.stem}", file.with_suffix("").as_posix()]
+    number, _, title = file.stem.partition("_")
+    if not number.isdigit():
+        return [*names, title] if title else names
+    prefixes = _PREFIXES[file.parent.as_posix()]
+    return [f"{prefix}{n}" for prefix in prefixes for n in (int(number), number)] + [title, *names]
+
+
+def _plain(name: str) -> str:
+    """Overlook capitals, the suffix, and what separates words: "Lab 2" is "lab2"."""
+    return re.sub(r"(?<=[a-z])[ _-]", "", Path(name).as_posix().casefold().removesuffix(".ipynb"))
 
 
 def read(path: Path) -> NotebookNode:

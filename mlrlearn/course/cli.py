@@ -44,31 +44,43 @@ def main() -> None:
 def start(arguments: tuple[str, ...], folder: Path) -> None:
     """Open the course in JupyterLab.
 
-    The course is copied to the work folder DIR. Files that are already there are left as they are.
+    The course is copied to the work folder DIR. A file that you have changed is left as it is.
     Options such as --port=8890 and --no-browser go to JupyterLab.
     """
+    from mlrlearn import notebooks
     from mlrlearn.course import jupyterlab, workspace
 
     named, options = jupyterlab.split_arguments(arguments)
     folder = named or folder
-    added = workspace.fill(folder)
-    click.echo(f"Your work folder is {folder} (files added: {len(added)}).")
+    missing = [file for file in workspace.course_files() if not (folder / file).exists()]
+    kept = workspace.fill(folder).kept
+    click.echo(f"Your work folder is {folder} (files added: {len(missing)}).")
+    first_page = notebooks.FRONT_PAGE
+    if workspace.take_news(folder):
+        first_page = workspace.NEWS_PAGE
+        click.echo(f"The course has been updated. {first_page} says what has changed.")
+    if kept:
+        click.echo("Some files that you changed have a newer edition.")
+        click.echo("To get it, and keep your own beside it, type in JupyterLab's terminal:")
+        click.echo("\n".join(f"  mlrlearn fresh {file.as_posix()}" for file in kept))
     click.echo("Leave this window open while you work. To stop, use File > Shut Down.")
-    jupyterlab.study(folder, workspace.FRONT_PAGE, options)
+    jupyterlab.study(folder, first_page, options)
 
 
 @main.command()
-@click.argument("notebook")
+@click.argument("words", metavar="NOTEBOOK", nargs=-1, required=True)
 @folder_option
-def fresh(notebook: str, folder: Path) -> None:
+def fresh(words: tuple[str, ...], folder: Path) -> None:
     """Get a fresh copy of a notebook, and keep the old one.
 
-    NOTEBOOK is a lecture's number or a notebook's name, such as 4 or cheddar.
+    NOTEBOOK is a lecture's number, a lab's, or a name, such as 4, lab2 or cheddar.
+    It may also be the path of any file of the course, such as data/cheddar.csv.
     """
     from mlrlearn import notebooks
     from mlrlearn.course import workspace
 
-    file = notebooks.find(notebook)
+    name = " ".join(words)
+    file = Path(name) if Path(name) in workspace.course_files() else notebooks.find(name)
     kept = workspace.renew(file, folder)
     click.echo(f"{folder / file} is a fresh copy.")
     if kept:

@@ -4,6 +4,7 @@ import nbformat
 import pytest
 from nbformat.sign import NotebookNotary
 
+from mlrlearn import notebooks
 from mlrlearn.course import jupyterlab
 from mlrlearn.course.slides import deck
 from mlrlearn.paths import COURSE
@@ -63,19 +64,27 @@ def test_jupyterlabs_options_pass_through(line, folder, options, mlrlearn, opene
     assert (opened[0][0].name, " ".join(opened[0][2])) == (folder, options)
 
 
-@pytest.mark.parametrize("name", ["cheddar", "01_cheddar", LAB])
+@pytest.mark.parametrize("name", ["cheddar", "01_cheddar", LAB, "lab1", "Lab 1", "lab_01"])
 def test_a_fresh_copy_keeps_every_old_one(name, mlrlearn, tmp_path):
     mlrlearn("start", "work")
     lab = tmp_path / "work" / LAB
     for attempt in (b"first", b"second"):
         lab.write_bytes(attempt)
-        mlrlearn("fresh", name, "--folder", "work")
+        mlrlearn("fresh", *name.split(), "--folder", "work")
     assert lab.read_bytes() == (COURSE / LAB).read_bytes()
     assert lab.with_name("01_cheddar_old1.ipynb").read_bytes() == b"first"
     assert lab.with_name("01_cheddar_old2.ipynb").read_bytes() == b"second"
 
 
-@pytest.mark.parametrize("name", ["4", "04", "estimating_the_variance"])
+def test_the_list_of_choices_gives_a_name_that_works_for_every_notebook(mlrlearn):
+    listed = mlrlearn("fresh", "lab99").output.split("The choices are:")[1].split()
+    found = [notebooks.find(name).as_posix() for name in listed[::2]]
+    assert found == listed[1::2]
+    every = [*COURSE.glob("l*/*.ipynb"), *COURSE.glob("labs/solutions/*.ipynb")]
+    assert {COURSE / file for file in found} == set(every)
+
+
+@pytest.mark.parametrize("name", ["4", "04", "lecture4", "estimating_the_variance"])
 def test_a_lecture_is_presented_by_number_or_name(name, mlrlearn, opened):
     mlrlearn("present", name)
     assert opened[0][1].as_posix() == "lectures/04_estimating_the_variance.ipynb"

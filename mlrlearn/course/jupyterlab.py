@@ -7,6 +7,7 @@ token off or choose another kernel. Options on the command line still have the l
 import json
 import os
 import shutil
+import sysconfig
 from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -53,7 +54,9 @@ def study(folder: Path, file: Path, options: Sequence[str]) -> None:
     memory = folder / ".jupyterlab"
     # The deck records that it is on, and would otherwise come back on by itself.
     shutil.rmtree(memory / "settings/@deathbeds/jupyterlab-deck", ignore_errors=True)
-    os.environ["MLRLEARN_FOLDER"] = str(folder)  # for `mlrlearn fresh` in JupyterLab's terminal
+    # These two are for `mlrlearn fresh` in JupyterLab's terminal.
+    os.environ["MLRLEARN_FOLDER"] = str(folder)
+    os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
     serve(folder, file, options, memory, STUDY_SETTINGS)
 
 
@@ -66,12 +69,15 @@ def serve(
             "ip": "127.0.0.1",
             "allow_root": True,
             "kernel_spec_manager_class": "mlrlearn.course.kernel.OwnKernel",
+            "contents_manager_class": "mlrlearn.course.contents.CourseContents",
+            "terminado_settings": {"shell_command": [_shell()]},
             "log_level": "WARN",  # the address to open is still shown
         },
         "LabApp": {
             "default_url": f"/lab/tree/{quote(file.as_posix())}",
             "user_settings_dir": str(memory / "settings"),
             "workspaces_dir": str(memory / "workspaces"),
+            "extra_labextensions_path": [str(Path(__file__).with_name("extension"))],
             "custom_css": True,
             "extension_manager": "readonly",  # the usual one asks PyPI for its list
         },
@@ -91,3 +97,8 @@ def serve(
             path.write_text(text, encoding="utf-8")
         os.environ["JUPYTER_CONFIG_DIR"] = config_folder
         LabApp.launch_instance(list(options))
+
+
+def _shell() -> str:
+    """Name the terminal's shell. Left to itself, JupyterLab may log in again, which resets PATH."""
+    return "powershell.exe" if os.name == "nt" else os.environ.get("SHELL") or "sh"

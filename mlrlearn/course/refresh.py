@@ -19,7 +19,6 @@ _KERNEL_METADATA = {
 }
 _PASSING_METADATA = ("widgets", "jupytext", "vscode")
 _PASSING_CELL_METADATA = ("execution", "ExecuteTime", "scrolled", "trusted", "lines_to_next_cell")
-_WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
 # A student's copy records what it held when it was derived. If that changes, someone worked in it.
 _DERIVED = "mlrlearn_derived"
@@ -96,7 +95,7 @@ def _clean(notebook: NotebookNode) -> None:
         if cell.cell_type == "code":
             cell.outputs = _joined(cell.outputs)
         for output in cell.get("outputs", []):
-            output.get("data", {}).pop(_WIDGET_VIEW, None)
+            output.get("data", {}).pop(notebooks.WIDGET_VIEW, None)
             if output.output_type == "error":  # expected, but its traceback names this machine
                 output.traceback = [f"{output.ename}: {output.evalue}"]
 

@@ -21,6 +21,11 @@ QUIET = [
     "--disable-quic",
 ]
 PATIENCE = 120  # seconds: generous, since no test here is about speed
+# The indicator also says "idle" before there is a kernel, so wait for its name first.
+KERNEL_READY = [
+    ".jp-Toolbar-kernelName:has-text('Python 3')",
+    ".jp-Notebook-ExecutionIndicator[data-status=idle]",
+]
 
 
 @pytest.fixture(scope="session")
@@ -57,11 +62,25 @@ def page(browser):
 
 
 @pytest.fixture
+def choose(page):
+    """Choose an item from one of JupyterLab's menus."""
+
+    def click(menu, item):
+        page.locator(".lm-MenuBar").get_by_text(menu, exact=True).click()
+        page.locator(".lm-Menu").get_by_text(item, exact=True).click()
+
+    return click
+
+
+@pytest.fixture
 def mlrlearn(page, tmp_path):
-    """Run the command for a user whose files are in `tmp_path`, and open its page or `notebook`."""
+    """Run the command for a user whose files are in `tmp_path`, and open its page or `notebook`.
+
+    It waits for the notebook's kernel, or else for the selector `ready`.
+    """
 
     @contextmanager
-    def serving(*arguments, notebook=None):
+    def serving(*arguments, notebook=None, ready=None):
         command = shutil.which("mlrlearn", path=sysconfig.get_path("scripts"))
         environment = os.environ | {
             "MLRLEARN_FOLDER": str(tmp_path / "course"),
@@ -80,11 +99,8 @@ def mlrlearn(page, tmp_path):
             page.goto(
                 f"{url}lab/tree/{notebook}?token={token}" if notebook else f"{url}?token={token}"
             )
-            # The indicator also says "idle" before there is a kernel, so wait for its name first.
-            expect(page.locator(".jp-Toolbar-kernelName")).to_contain_text("Python 3")
-            expect(
-                page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]")
-            ).to_be_attached()
+            for selector in [ready] if ready else KERNEL_READY:
+                expect(page.locator(selector)).to_be_attached()
             yield url
         finally:
             page.goto("about:blank")

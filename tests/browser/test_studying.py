@@ -12,18 +12,13 @@ from mlrlearn import notebooks
 ERROR = "[data-mime-type$='jupyter.stderr'], [data-mime-type$='jupyter.error']"
 
 
-def choose(page, menu, item):
-    page.locator(".lm-MenuBar").get_by_text(menu, exact=True).click()
-    page.locator(".lm-Menu").get_by_text(item, exact=True).click()
-
-
 def write_json(path, content):
     path.parent.mkdir(parents=True)
     path.write_text(json.dumps(content), encoding="utf-8")
 
 
 def test_the_cheddar_lab_runs_whatever_jupyter_set_up_the_user_has(
-    page, mlrlearn, tmp_path, monkeypatch
+    page, mlrlearn, choose, tmp_path, monkeypatch
 ):
     other = {"argv": ["no-such-python"], "display_name": "Other", "language": "python"}
     write_json(tmp_path / "data/kernels/python3/kernel.json", other)
@@ -35,9 +30,9 @@ def test_the_cheddar_lab_runs_whatever_jupyter_set_up_the_user_has(
         assert stranger.request.get(f"{url}api/contents").status == 403
         assert url.startswith("http://127.0.0.1:")
         prompts = page.locator(".jp-CodeCell .jp-InputPrompt")
-        choose(page, "Edit", "Clear Outputs of All Cells")
+        choose("Edit", "Clear Outputs of All Cells")
         expect(prompts.first).to_have_text("[ ]:")
-        choose(page, "Run", "Run All Cells")
+        choose("Run", "Run All Cells")
         cells = notebooks.read(tmp_path / "course" / lab).cells
         count = sum(cell.cell_type == "code" for cell in cells)
         expect(prompts).to_have_text([f"[{number}]:" for number in range(1, count + 1)])
@@ -54,14 +49,14 @@ def test_a_lecture_shows_its_stored_outputs_before_it_is_run(page, mlrlearn):
         expect(page.locator(".jp-OutputArea img").first).to_have_attribute("alt", re.compile(r"\w"))
 
 
-def test_moving_a_slider_redraws_its_figure(page, mlrlearn, tmp_path):
+def test_moving_a_slider_redraws_its_figure(page, mlrlearn, choose, tmp_path):
     cell = new_code_cell(
         "import mlrlearn as mlr\nmlr.explore.normal().set(sigma1=1, sigma2=1, rho=0.5)"
     )
     kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
     nbformat.write(new_notebook(cells=[cell], metadata=kernel), tmp_path / "slider.ipynb")
     with mlrlearn("start", ".", notebook="slider.ipynb"):
-        choose(page, "Run", "Run All Cells")
+        choose("Run", "Run All Cells")
         figure = page.locator(".jupyter-widgets img")
         expect(figure).to_have_attribute("alt", re.compile(r"Covariance 0\.50"))
         before = figure.get_attribute("src")

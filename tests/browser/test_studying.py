@@ -76,3 +76,17 @@ def test_the_course_opens_on_its_front_page_and_never_as_slides(page, mlrlearn):
                 expect(deck).to_have_count(0)
                 page.locator(".jp-NotebookPanel-toolbar [data-command='deck:toggle']").click()
             expect(deck).to_be_visible()
+
+
+def test_uploading_a_file_that_is_not_utf8_shows_no_error(page, mlrlearn, choose, tmp_path):
+    content = "ύψος;βάρος\n170;65\n".encode("cp1253")
+    with mlrlearn("start"):
+        file = {"name": "greek.csv", "mimeType": "text/csv", "buffer": content}
+        with page.expect_file_chooser() as chooser:
+            page.get_by_title("Upload Files").first.click()
+        chooser.value.set_files(file)
+        expect(page.locator(".jp-DirListing-item", has_text="greek.csv")).to_be_visible()
+        choose("File", "New Launcher")
+        expect(page.locator(".lm-DockPanel-tabBar .jp-mod-current")).to_have_text("Launcher")
+        assert page.locator(".jp-Dialog, .jp-CSVViewer").count() == 0
+    assert (tmp_path / "course/lectures/greek.csv").read_bytes() == content

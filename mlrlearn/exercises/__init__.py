@@ -12,6 +12,7 @@ from mlrlearn.exercises.answers.forms import (
     Number,
     Parts,
     Proportion,
+    Proportions,
     Vector,
 )
 from mlrlearn.exercises.answers.functions import Function
@@ -41,6 +42,7 @@ __all__ = [
     "Number",
     "Parts",
     "Proportion",
+    "Proportions",
     "Reading",
     "Recipe",
     "Section",

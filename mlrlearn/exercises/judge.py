@@ -9,6 +9,7 @@ from mlrlearn.exercises.answers.capture import is_blank
 from mlrlearn.exercises.answers.forms import Parts
 from mlrlearn.exercises.answers.precision import Match
 from mlrlearn.exercises.definition import Exercise, Mistake, Study
+from mlrlearn.exercises.diagnosis import Given, diagnose
 
 
 class Status(StrEnum):
@@ -32,6 +33,7 @@ class Result:
 
 _RESULTS = {
     Match.EQUAL: Result(Status.RIGHT),
+    Match.ACCURATE: Result(Status.RIGHT),
     Match.ROUGH: Result(
         Status.NEAR,
         "Keep more digits: at least three significant ones, or pass the variable itself.",
@@ -71,7 +73,8 @@ class Verdict:
     @property
     def mistakes(self) -> list[Mistake]:
         """The known mistakes that were made, each once."""
-        return list(dict.fromkeys(part.mistake for part in self.parts.values() if part.mistake))
+        made = [part.mistake for part in self.parts.values() if part.mistake]
+        return list({(mistake.id, mistake.explanation): mistake for mistake in made}.values())
 
 
 def judge(exercise: Exercise, data: Study, answer: Parts) -> Verdict:
@@ -86,12 +89,11 @@ def judge(exercise: Exercise, data: Study, answer: Parts) -> Verdict:
         name: _judge_part(exercise, data, name, value)
         for name, value in exercise.capture(answer).items()
     }
-    missed = {name: given for name, (_, given) in results.items() if given is not None}
-    diagnosed = {
-        name: Result(Status.WRONG, mistake=mistake)
-        for name, mistake in _diagnose(exercise, data, missed).items()
-    }
-    parts = {name: diagnosed.get(name, result) for name, (result, _) in results.items()}
+    read = {name: given for name, (_, given) in results.items() if given}
+    parts = {name: result for name, (result, _) in results.items()}
+    for name, mistake in diagnose(exercise, data, read).items():
+        if mistake or parts[name].status in (Status.RIGHT, Status.NEAR):
+            parts[name] = Result(Status.WRONG, mistake=mistake)
     strays = [name for name in answer if name not in exercise.parts]
     complaints = tuple(
         str(unknown('There is no part "{name}".', name, exercise.parts)) for name in strays
@@ -99,8 +101,10 @@ def judge(exercise: Exercise, data: Study, answer: Parts) -> Verdict:
     return Verdict(exercise, parts, complaints)
 
 
-def _judge_part(exercise: Exercise, data: Study, name: str, value: Any) -> tuple[Result, Any]:
-    """Give a part's result and, if a known mistake could be behind it, the value as read."""
+def _judge_part(
+    exercise: Exercise, data: Study, name: str, value: Any
+) -> tuple[Result, Given | None]:
+    """Give a part's result before any diagnosis and, if it could be read, its value."""
     form = exercise.parts[name]
     if is_blank(value):
         return Result(Status.BLANK, form.request), None
@@ -114,32 +118,6 @@ def _judge_part(exercise: Exercise, data: Study, name: str, value: Any) -> tuple
     try:
         form.confirm(given)
     except MlrError as error:
-        return Result(Status.UNREADABLE, str(error)), given
+        return Result(Status.UNREADABLE, str(error)), Given(given, Match.DIFFERENT)
     result = Result(_RESULTS[match].status, advice) if advice else _RESULTS[match]
-    # A rounding of the right answer is never blamed on a mistake that rounds to the same digits.
-    return result, given if match < Match.ROUGH else None
-
-
-def _diagnose(exercise: Exercise, data: Study, missed: Parts) -> dict[str, Mistake]:
-    """Find a mistake for each missed part: the best fit, explaining most and assuming least."""
-    if not missed:
-        return {}
-    best: dict[str, tuple[tuple[Match, int, int], Mistake]] = {}
-    for mistake in exercise.mistakes:
-        fits = _fits(exercise, data, mistake, missed)
-        for name, match in fits.items():
-            rank = (match, len(fits), -len(exercise.expected(data, mistake)))
-            if name not in best or rank > best[name][0]:
-                best[name] = (rank, mistake)
-    return {name: mistake for name, (_, mistake) in best.items()}
-
-
-def _fits(exercise: Exercise, data: Study, mistake: Mistake, missed: Parts) -> dict[str, Match]:
-    wrong = exercise.expected(data, mistake)
-    others = {**exercise.expected(data), **wrong}
-    matches = {
-        name: exercise.parts[name].compare(given, wrong[name], others)
-        for name, given in missed.items()
-        if name in wrong
-    }
-    return {name: match for name, match in matches.items() if match >= Match.ROUGH}
+    return result, Given(given, match)

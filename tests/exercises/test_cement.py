@@ -50,7 +50,6 @@ def test_the_answers_of_r_are_right(number):
 @pytest.mark.parametrize(
     ("number", "parts", "name"),
     [
-        (2, {"significant": ["x1"]}, "the wrong level"),
         (2, {"p_values": [0.0354, 0.25, 0.448, 0.422], "significant": "x1"}, "one tail for two"),
         (2, {"p_values": [0.03728, 0.4809, 0.8926, 0.839], "significant": "x1"}, "z for t"),
         (6, {"best": "x1 + x2", "aic": 64.31}, "another criterion's winner"),

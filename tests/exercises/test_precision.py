@@ -1,3 +1,5 @@
+from functools import partial
+
 import numpy as np
 import pytest
 
@@ -22,9 +24,27 @@ def test_two_digits_are_enough_only_when_the_third_is_zero():
         assert match(two, value) is (Match.EQUAL if two == three else Match.ROUGH)
 
 
-@pytest.mark.parametrize("given", [102.62, 102.64, 102.5, 102.6169, 102.63587234])
-def test_a_value_that_is_no_rounding_is_merely_close(given):
+@pytest.mark.parametrize("given", [102.62, 102.64, 102.14, 10.13**2, 103.13])
+def test_a_value_as_near_as_a_rounding_could_be_is_accurate(given):
+    assert match(given, 102.6312) is Match.ACCURATE
+
+
+@pytest.mark.parametrize("given", [102.13, 103.14, 10.1**2])
+def test_a_value_further_off_is_merely_close(given):
     assert match(given, 102.6312) is Match.CLOSE
+
+
+def test_a_nearer_value_never_fails_where_a_further_one_passes():
+    rng = np.random.default_rng(1)
+    for value in VALUES[:-1]:
+        width = abs(value) * 10 ** rng.uniform(-4, 2)
+        errors = rng.choice([-1, 1], 25) * 10 ** rng.uniform(-7, -1, 25)
+        tries = [*(value * (1 + errors)), *(value + width * errors)]
+        tries += [float(f"{one:.{digits}g}") for one in tries[::5] for digits in (1, 2, 3, 4)]
+        tries.sort(key=lambda one: abs(one - value))
+        for compare in (match, partial(match_end, width=width)):
+            passes = [compare(one, value) >= Match.ACCURATE for one in tries]
+            assert passes == sorted(passes, reverse=True), value
 
 
 def test_digits_are_counted_from_the_true_value_across_a_power_of_ten():

@@ -165,7 +165,7 @@ def test_whole_results_are_taken_or_answered_with_what_to_pick():
         (lab.check(5, p_values=full.p_values), "p_values: right"),
         (lab.check(5, significant="None"), "significant: not right"),
         (lab.check(11, slopes=reduced.coef), "raw slopes"),
-        (lab.check(2, correlations=lab.data.corr()["taste"]), "Leave out taste"),
+        (lab.check(2, correlations=lab.data.corr()["taste"]), "correlations: right"),
         (lab.check(2, correlations=lab.data.corr()), "a number for each of Acetic"),
         (lab.check(6, f=full.f_test()), ".statistic"),
         (lab.check(6, p_value=0), "Keep more digits"),

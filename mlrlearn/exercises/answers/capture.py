@@ -12,6 +12,7 @@ from mlrlearn.model.results import HypothesisTest
 MOST_ITEMS = 10_000
 MOST_LEVELS = 3
 MOST_CHARACTERS = 200
+MISSING = "nan"  # an empty cell of a table, which JSON has no number for
 _UNUSABLE = {
     "test": "This is a whole test: pass its `.statistic`, `.p_value` or `.df`.",
     "function": "This is a function, not yet called.",
@@ -64,6 +65,8 @@ def _convert(value: Any, levels: int) -> Any:
         return None
     if isinstance(value, str):
         return value[:MOST_CHARACTERS].encode("utf-8", "replace").decode("utf-8")
+    if value is pd.NA:
+        return MISSING
     if isinstance(value, bool):
         return str(value)
     if isinstance(value, HypothesisTest):

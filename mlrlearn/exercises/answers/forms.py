@@ -1,16 +1,17 @@
 """The forms that an answer can take. A form knows what an answer looks like, never its value."""
 
-import json
 import math
-import re
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from mlrlearn.errors import MlrError, listing
-from mlrlearn.exercises.answers.capture import plain, why_unusable
+from mlrlearn.exercises.answers import shapes, spelling
+from mlrlearn.exercises.answers.capture import MISSING, plain
 from mlrlearn.exercises.answers.precision import Match, match, match_end
+from mlrlearn.exercises.answers.shapes import is_table, quoted, unwrap
+from mlrlearn.exercises.answers.spelling import find, fold
 
 Parts = Mapping[str, Any]  # a value for each part of an exercise, by the part's name
 
@@ -47,7 +48,7 @@ class Form(ABC):
 
     def refusal(self, value: Any) -> MlrError:
         """Make the error for a value that is not of this form."""
-        return MlrError(f"{self.request} {why_unusable(value) or _description(value)}")
+        return MlrError(f"{self.request} {shapes.description(value)}")
 
 
 @dataclass(frozen=True)
@@ -61,9 +62,9 @@ class Number(Form):
     request = "Give one number."
 
     def read(self, value: Any) -> float:
-        value = _unwrap(value)
+        value = unwrap(value)
         try:
-            number = float(value.replace("−", "-") if isinstance(value, str) else value)
+            number = spelling.number(value) if isinstance(value, str) else float(value)
         except (TypeError, ValueError):
             raise self.refusal(value) from None
         if not math.isfinite(number):
@@ -81,7 +82,8 @@ class Count(Number):
     request = "Give a whole number."
 
     def compare(self, given: float, expected: float, others: Parts) -> Match:
-        return Match.EQUAL if math.isclose(given, expected) else Match.DIFFERENT
+        same = math.isclose(spelling.meant(given, expected), expected)
+        return Match.EQUAL if same else Match.DIFFERENT
 
 
 @dataclass(frozen=True)
@@ -95,7 +97,7 @@ class Proportion(Number):
     request = "Give one number from 0 to 1, or a percentage."
 
     def read(self, value: Any) -> float:
-        value = _unwrap(value)
+        value = unwrap(value)
         if isinstance(value, str) and value.strip().endswith("%"):
             return super().read(value.strip().removesuffix("%")) / 100
         number = super().read(value)
@@ -131,14 +133,11 @@ class Interval(Form):
     request = "Give an interval, as (lower, upper)."
 
     def read(self, value: Any) -> list[float]:
-        value = _unwrap(value)
-        if isinstance(value, dict) and {"lower", "upper"} <= value.keys():
-            value = [value["lower"], value["upper"]]
-        elif isinstance(value, dict) and not why_unusable(value):
-            value = list(value.values())
-        if not isinstance(value, list) or len(value) != 2:
+        value = unwrap(value)
+        ends = shapes.ends(value)
+        if not isinstance(ends, list) or len(ends) != 2:
             raise self.refusal(value)
-        return sorted(Number().read(end) for end in value)
+        return sorted(Number().read(end) for end in ends)
 
     def compare(self, given: list[float], expected: list[float], others: Parts) -> Match:
         width = expected[1] - expected[0]
@@ -148,6 +147,8 @@ class Interval(Form):
 @dataclass(frozen=True)
 class Labelled(Form):
     """A number for each label: a Series or dict in any order, or a list in the labels' order.
+
+    Rows that were not asked for are ignored, such as the intercept where slopes are wanted.
 
     >>> Labelled(["Intercept", "H2S"]).read({"h2s": 5.8, "(Intercept)": -9.8})
     {'h2s': 5.8, 'intercept': -9.8}
@@ -165,37 +166,59 @@ class Labelled(Form):
         return f"Give a number for each of {listing(self.labels)}, as a Series, a dict or a list."
 
     def read(self, value: Any) -> dict[str, Any]:
-        inside = _unwrap(value)  # a table of one row, or an array of shape (1, p)
-        if isinstance(inside, list | dict) and len(inside) == len(self.labels):
-            value = inside
-        if isinstance(value, list) and len(value) == len(self.labels):
-            value = dict(zip(self.labels, value, strict=True))
-        if not isinstance(value, dict) or why_unusable(value):
+        value = shapes.by_label(value, self.labels)
+        if not is_table(value):
             raise self.refusal(value)
-        try:
-            given = {_fold(label): self.item.read(item) for label, item in value.items()}
-        except MlrError:
-            fault = "This is something else, such as a wider table: pick what is asked."
-            raise MlrError(f"{self.request} {fault}") from None
-        if "intercept" not in map(_fold, self.labels):  # as in fit.coef, where slopes are asked for
+        given = {}
+        for label, item in value.items():
+            try:
+                given[fold(label)] = self.item.read(item)
+            except MlrError:
+                if label in self.labels:
+                    fault = f"For {label}: {shapes.description(unwrap(item))}"
+                    raise MlrError(f"{self.request} {fault}") from None
+        if "intercept" not in map(fold, self.labels):
             given.pop("intercept", None)
         return given
 
     def confirm(self, given: dict[str, Any]) -> None:
-        if lacking := [label for label in self.labels if _fold(label) not in given]:
+        if lacking := [label for label in self.labels if fold(label) not in given]:
             raise MlrError(f"{self.request} This lacks {listing(lacking)}.")
-        if extra := given.keys() - map(_fold, self.labels):
-            raise MlrError(f"{self.request} Leave out {listing(sorted(extra))}.")
 
     def compare(self, given: dict[str, Any], expected: dict[str, Any], others: Parts) -> Match:
-        if given.keys() != expected.keys():
+        if not expected or expected.keys() - given.keys():
             return Match.DIFFERENT
-        return min(self.item.compare(given[label], expected[label], {}) for label in given)
+        return min(self.item.compare(given[label], expected[label], {}) for label in expected)
+
+
+@dataclass(frozen=True)
+class Proportions(Labelled):
+    """A share for each label. If one is a percentage above 1, so are the others.
+
+    >>> Proportions(["full", "reduced"]).read({"full": 25, "reduced": 0.5})
+    {'full': 0.25, 'reduced': 0.005}
+    """
+
+    @property
+    def item(self) -> Form:
+        return Proportion()
+
+    def read(self, value: Any) -> dict[str, Any]:
+        shares = super().read(value)
+        typed = {fold(label): item for label, item in shapes.by_label(value, self.labels).items()}
+        bare = {
+            label: Number().read(typed[label])
+            for label in shares.keys() & map(fold, self.labels)
+            if "%" not in str(typed[label])
+        }
+        if any(number != shares[label] for label, number in bare.items()):
+            return shares | {label: number / 100 for label, number in bare.items()}
+        return shares
 
 
 @dataclass(frozen=True)
 class Intervals(Labelled):
-    """An interval for each label, as `fit.confint()` gives them.
+    """An interval for each label, as `fit.confint()` gives them, or a Series for each end.
 
     >>> Intervals(["H2S", "Lactic"]).read([[1.6, 6.3], [3.6, 36.2]])
     {'h2s': [1.6, 6.3], 'lactic': [3.6, 36.2]}
@@ -211,6 +234,9 @@ class Intervals(Labelled):
             f"Give an interval for each of {listing(self.labels)}, as a table or a dict of pairs."
         )
 
+    def read(self, value: Any) -> dict[str, Any]:
+        return super().read(shapes.paired(value, self.labels))
+
 
 @dataclass(frozen=True)
 class Vector(Form):
@@ -223,14 +249,14 @@ class Vector(Form):
     request = "Give a column of numbers, as a Series, an array or a list."
 
     def read(self, value: Any) -> dict[str, float] | list[float]:
-        value = _unwrap(value)
+        value = unwrap(value)
         rows = list(value.values()) if isinstance(value, dict) else value
-        if isinstance(rows, list) and rows and isinstance(row := _unwrap(rows[0]), dict):
+        if isinstance(rows, list) and rows and isinstance(row := unwrap(rows[0]), dict):
             raise self.refusal(row)  # a table of several columns
-        if isinstance(value, dict) and value and not why_unusable(value):
-            return {label: Number().read(item) for label, item in value.items()}
+        if is_table(value):  # the rows that a fit left out may still be there, empty
+            return {label: Number().read(one) for label, one in value.items() if one != MISSING}
         if isinstance(value, list) and value:
-            return [Number().read(item) for item in value]
+            return [Number().read(one) for one in value if one != MISSING]
         raise self.refusal(value)
 
     def compare(self, given: Any, expected: Any, others: Parts) -> Match:
@@ -259,19 +285,18 @@ class Choice(Form):
 
     @property
     def request(self) -> str:
-        return f"Give one of {listing(map(_quoted, self.options))}."
+        return f"Give one of {listing(map(quoted, self.options))}."
 
     def read(self, value: Any) -> str:
-        value = _unwrap(value)
-        for option in self.options:
-            if isinstance(value, str) and _fold(value.strip("(). ")) == _fold(option):
-                return option
+        value = unwrap(value)
+        if isinstance(value, str) and (option := find(value.strip("(). "), self.options)):
+            return option
         raise self.refusal(value)
 
 
 @dataclass(frozen=True)
 class Names(Form):
-    """Any number of the names in `among`, in any order.
+    """Any number of the names in `among`, in any order: a list, a phrase or a filtered Series.
 
     >>> Names(["x1", "x2", "x3"]).read("X2 + x1")
     ['x1', 'x2']
@@ -284,38 +309,13 @@ class Names(Form):
         return f"Give a list of names from {listing(self.among)}, or [] for none."
 
     def read(self, value: Any) -> list[str]:
-        if isinstance(value, str):
-            value = [] if _fold(value) == "none" else re.split(r"[,+]|\band\b", value)
-        if not isinstance(value, list):
+        names = shapes.names(value)
+        if not isinstance(names, list):
             raise self.refusal(value)
-        known = {_fold(name): name for name in self.among}
-        for name in value:
-            if not isinstance(name, str) or _fold(name) not in known:
-                raise MlrError(f"{self.request} This is a list that holds {_quoted(name)}.")
-        return sorted({known[_fold(name)] for name in value})
-
-
-def _description(value: Any) -> str:
-    if isinstance(value, dict) and value:
-        labels = listing(value, most=6)
-        return f"This is a table or Series with the labels {labels}: pick what is asked."
-    if isinstance(value, list | dict):
-        return f"This is a list of length {len(value)}."
-    return "This is partly blank." if value is None else f"This is {_quoted(value)}."
-
-
-def _quoted(value: Any) -> str:
-    return json.dumps(value, ensure_ascii=False)
-
-
-def _unwrap(value: Any) -> Any:
-    """Take a value out of any lists and tables that hold nothing else."""
-    while isinstance(value, list | dict) and len(value) == 1:
-        (value,) = value.values() if isinstance(value, dict) else value
-    return value
-
-
-def _fold(label: str) -> str:
-    """Ignore case and spaces in a label, and accept R's and statsmodels' word for the intercept."""
-    folded = "".join(label.casefold().split())
-    return "intercept" if folded in ("(intercept)", "const") else folded
+        found = set()
+        for name in names:
+            if isinstance(name, str) and (known := find(name, self.among)):
+                found.add(known)
+            elif not isinstance(name, str) or fold(name) != "intercept":
+                raise MlrError(f"{self.request} This is a list that holds {quoted(name)}.")
+        return sorted(found)

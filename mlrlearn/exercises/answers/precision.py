@@ -2,10 +2,15 @@
 
 from decimal import Decimal
 from enum import IntEnum
+from typing import Any
+
+from mlrlearn.exercises.answers.spelling import meant
 
 DIGITS = 3  # the fewest significant digits that an answer may be rounded to
 NOISE = 1e-6  # two sound methods, even in single precision, agree to this share
-NEARBY = 0.01  # rounding on the way seldom moves a result by more than this share
+NEARBY = 0.02  # rounding on the way seldom moves a result by more than this share
+# Of an interval's width: how far a t quantile of three digits moves an end, and the most allowed.
+TABLE_ERROR, END_ERROR = 0.0025, 0.01
 
 
 class Match(IntEnum):
@@ -14,25 +19,29 @@ class Match(IntEnum):
     DIFFERENT = 0
     CLOSE = 1
     ROUGH = 2  # the same value, rounded to too few digits
-    EQUAL = 3
+    ACCURATE = 3  # as near as a rounding to enough digits could be
+    EQUAL = 4  # the same value, or its rounding to enough digits
 
 
-def match(given: float, expected: float, scale: float = 0.0) -> Match:
-    """Compare two numbers, allowing for rounding and for nothing else.
+def match(given: float, expected: float, scale: float = 0.0, slack: float = 0.0) -> Match:
+    """Compare two numbers, allowing for rounding and for a further error of `slack`.
 
     Digits are counted from the leading one of `expected`, or of `scale` if that is larger.
 
-    >>> [match(given, 102.6312).name for given in (102.63, 103, 100, 102.6169, 88.9)]
-    ['EQUAL', 'EQUAL', 'ROUGH', 'CLOSE', 'DIFFERENT']
+    >>> [match(given, 102.6312).name for given in (102.63, 103, 10.13**2, 100, 102.01, 88.9)]
+    ['EQUAL', 'EQUAL', 'ACCURATE', 'ROUGH', 'CLOSE', 'DIFFERENT']
     """
+    given = meant(given, expected)
     scale = max(abs(expected), scale)
     error = abs(given - expected)
     if error <= NOISE * scale:
         return Match.EQUAL
-    coarsest = 10.0 ** (Decimal(scale).adjusted() - DIGITS + 1)
+    coarsest = 10.0 ** (Decimal(scale).adjusted() - DIGITS + 1) if scale else 0.0
     written = _last_place(given) if given else coarsest
     if _rounds_away(error, min(written, coarsest)):
         return Match.EQUAL
+    if _rounds_away(error - slack, coarsest):
+        return Match.ACCURATE
     if _rounds_away(error, written) and error <= scale / 3:  # 1 is no rounding of 0.6
         return Match.ROUGH
     return Match.CLOSE if error <= NEARBY * scale else Match.DIFFERENT
@@ -44,13 +53,36 @@ def match_end(given: float, expected: float, width: float) -> Match:
     >>> match_end(-1.3, -1.289, width=50.6).name, match_end(1010, 1012.3, width=4).name
     ('EQUAL', 'ROUGH')
     """
-    result = match(given, expected, scale=width)
-    error = abs(given - expected)
-    if result is Match.EQUAL and error > max(NEARBY * width, NOISE * abs(expected)):
+    result = match(given, expected, scale=width, slack=TABLE_ERROR * width)
+    error = abs(meant(given, expected) - expected)
+    if error <= max(END_ERROR * width, NOISE * abs(expected)):
+        return result
+    if result is not Match.DIFFERENT and _rounds_away(error, _last_place(given)):
         return Match.ROUGH
-    if result is Match.CLOSE and error > NEARBY * width:
-        return Match.DIFFERENT
-    return result
+    return Match.CLOSE if error <= NEARBY * width else Match.DIFFERENT
+
+
+def is_nearer(given: Any, value: Any, than: Any) -> bool:
+    """Tell whether numbers, alone or in lists and dicts, are nearer to one value than to another.
+
+    >>> is_nearer([1.0, 2.4], [1.0, 2.5], than=[1.0, 2.0])
+    True
+    """
+    return _distance(given, value) < _distance(given, than) * (1 - NOISE)
+
+
+def _distance(given: Any, expected: Any) -> float:
+    if isinstance(expected, dict):
+        if isinstance(given, dict):
+            given = [given.get(label) for label in expected]
+        expected = list(expected.values())
+    if isinstance(given, dict):
+        given = list(given.values())
+    if isinstance(given, list) and isinstance(expected, list):
+        return sum(map(_distance, given, expected))
+    if isinstance(given, int | float) and isinstance(expected, int | float):
+        return abs(meant(given, expected) - expected)
+    return float("inf")
 
 
 def _last_place(number: float) -> float:

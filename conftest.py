@@ -13,18 +13,20 @@ collect_ignore = ["mlrlearn/exercises/authoring/template"]
 @pytest.hookimpl(tryfirst=True)
 def pytest_configure(config):
     config.option.nbval_sanitize_with = config.rootpath / "tests" / "nbval.cfg"
-    # Notebooks take no fixtures, and must not store anything in the user's home either.
     storage = TemporaryDirectory()
     config.add_cleanup(storage.cleanup)
-    os.environ["MLRLEARN_STORAGE"] = storage.name
+    os.environ["MLRLEARN_STORAGE"] = str(Path(storage.name, "collection"))
     # The cells of a notebook share a kernel, so with -n they must stay on one worker.
     if getattr(config.option, "dist", "no") == "load":
         config.option.dist = "loadscope"
 
 
-@pytest.fixture(autouse=True)
-def _storage_of_its_own(monkeypatch):
-    monkeypatch.setenv("MLRLEARN_STORAGE", str(Path(os.environ["MLRLEARN_STORAGE"], uuid4().hex)))
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_setup():
+    """Give each test storage of its own, never the user's. Notebooks could not use a fixture."""
+    os.environ["MLRLEARN_STORAGE"] = str(
+        Path(os.environ["MLRLEARN_STORAGE"]).with_name(uuid4().hex)
+    )
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -23,6 +23,7 @@ _HOMES = {
     "least_squares": "mlrlearn.theory.least_squares",
     "MultivariateNormal": "mlrlearn.theory.normal",
     "lab": "mlrlearn.exercises.session",
+    "progress": "mlrlearn.exercises.progress",
     "assignment": "mlrlearn.classroom.student.assignment",
 }
 _MODULES = {

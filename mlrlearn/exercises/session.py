@@ -7,23 +7,28 @@ from typing import TYPE_CHECKING
 
 from mlrlearn.exercises.catalogue import find_lab
 from mlrlearn.exercises.definition import Lab, Study
-from mlrlearn.exercises.feedback import verdicts
+from mlrlearn.exercises.feedback import overviews
 from mlrlearn.exercises.feedback.message_box import Line, Notice
 from mlrlearn.exercises.feedback.verdicts import Feedback
 from mlrlearn.exercises.judge import Status, judge
+from mlrlearn.exercises.progress import Progress, key_for
 
 if TYPE_CHECKING:
     from mlrlearn.exercises.feedback.solution import Solution
 
 
 class Session:
-    """An open lab. `data` is the student's to change: answers are judged on an untouched copy."""
+    """An open lab. `data` is the student's to change: answers are judged on an untouched copy.
 
-    def __init__(self, definition: Lab) -> None:
+    `latest` holds the verdicts of this sitting alone. With a `key`, progress outlives it.
+    """
+
+    def __init__(self, definition: Lab, key: str | None = None) -> None:
         self.data = definition.data()
         self._lab = definition
         self._study = Study(self.data)
         self.latest = {one.number: judge(one, self._study, {}) for one in definition.exercises}
+        self._progress = Progress(definition, key)
         self._hints_asked: Counter[int] = Counter()
 
     def __repr__(self) -> str:
@@ -44,6 +49,7 @@ class Session:
         latest = self.latest[exercise.number]
         tried = {name: one for name, one in verdict.parts.items() if one.status is not Status.BLANK}
         self.latest[exercise.number] = replace(latest, parts=latest.parts | tried)
+        self._progress.record(exercise.number, tried)
         if unnamed:
             blanks = ", ".join(f"{name}=..." for name in exercise.parts)
             complaint = f"Name each part, as in `lab.check({exercise.number}, {blanks})`."
@@ -71,8 +77,8 @@ class Session:
         return Solution(self._lab.solution, self._lab.exercise(number).number)
 
     def progress(self) -> Notice:
-        """List the exercises, with the latest result for each since this lab was opened."""
-        return verdicts.progress(self._lab.name, list(self.latest.values()))
+        """List the exercises, with the latest result for each, even from an earlier day."""
+        return overviews.of_lab(self._lab.name, self._progress.verdicts(), self._progress.kept)
 
 
 def lab(name: str | Path) -> Session:
@@ -81,4 +87,5 @@ def lab(name: str | Path) -> Session:
     >>> lab("cheddar").check(8, r2="65.2%").correct
     True
     """
-    return Session(find_lab(name))
+    definition = find_lab(name)
+    return Session(definition, key_for(name, definition))

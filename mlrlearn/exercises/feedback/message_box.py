@@ -20,6 +20,7 @@ class Line:
     lead: str = ""
     body: str = ""
     section: Section | Reading | None = None
+    link: str = ""  # where the words in bold lead, from the lectures' folder
 
     def text(self) -> str:
         """Give the line as plain text."""
@@ -28,9 +29,12 @@ class Line:
 
     def html(self, lectures: str | None) -> str:
         """Give the line as HTML, with a link if the lectures' folder is known."""
-        pieces = [f"<strong>{_html(self.lead)}</strong>" if self.lead else "", _html(self.body)]
-        if self.section and lectures:
-            address = escape(self.section.address(lectures))
+        lead = f"<strong>{_html(self.lead)}</strong>" if self.lead else ""
+        if self.link and lectures:
+            lead = f'<a href="{lectures}/{escape(self.link)}">{lead}</a>'
+        pieces = [lead, _html(self.body)]
+        if self.section and (lectures or isinstance(self.section, Reading)):
+            address = escape(self.section.address(lectures or ""))
             pieces.append(f'See <a href="{address}">{_html(str(self.section))}</a>.')
         elif self.section:
             pieces.append(f"See {_html(str(self.section))}.")

@@ -1,6 +1,7 @@
 """A verdict in words. Nothing here knows the right answer, so nothing here can give it away."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from dataclasses import replace
 
 from mlrlearn.errors import listing
 from mlrlearn.exercises.feedback.message_box import AMBER, GREEN, GREY, Line, Notice
@@ -20,7 +21,6 @@ WORDS = {
     Status.UNREADABLE: "not understood",
     Status.BLANK: "not attempted",
 }
-_PARTLY = "◐"
 
 
 class Feedback(Notice):
@@ -37,7 +37,7 @@ class Feedback(Notice):
 
     def __init__(self, verdict: Verdict) -> None:
         colour = GREEN if verdict.correct else AMBER if verdict.attempted else GREY
-        headline = f"Exercise {verdict.exercise.number}: {_standing(verdict)}"
+        headline = f"Exercise {verdict.exercise.number}: {standing(verdict)}"
         super().__init__(headline, list(_lines(verdict)), colour)
         self.verdict = verdict
         self.correct = verdict.correct
@@ -46,33 +46,19 @@ class Feedback(Notice):
         return self.correct
 
 
-def progress(name: str, verdicts: Sequence[Verdict]) -> Notice:
-    """Sum up a verdict for each exercise of a lab."""
-    lines = [
-        Line(
-            _PARTLY if 0 < verdict.score < 1 else MARKS[_overall(verdict)],
-            body=f"{verdict.exercise.number}. {verdict.exercise.title} ({_standing(verdict)})",
-        )
-        for verdict in verdicts
-    ]
-    done = sum(verdict.correct for verdict in verdicts)
-    if done < len(verdicts):
-        lines.append(Line(body="After restarting the kernel, run your cells again to count them."))
-    headline = f"The {name} lab: {done} of {len(verdicts)} exercises right"
-    return Notice(headline, lines, GREEN if done == len(verdicts) else GREY)
-
-
-def _overall(verdict: Verdict) -> Status:
+def overall(verdict: Verdict) -> Status:
+    """Give one status for a whole exercise."""
     return Status.RIGHT if verdict.correct else Status.WRONG if verdict.attempted else Status.BLANK
 
 
-def _standing(verdict: Verdict) -> str:
+def standing(verdict: Verdict) -> str:
+    """Sum up an exercise in a few words."""
     if verdict.complaints:
         return "check the names of the parts"
     if 0 < verdict.score < 1:
         count = len(verdict.parts)
         return f"{round(verdict.score * count)} of {count} parts right"
-    return "not right yet" if _overall(verdict) is Status.WRONG else WORDS[_overall(verdict)]
+    return "not right yet" if overall(verdict) is Status.WRONG else WORDS[overall(verdict)]
 
 
 def _lines(verdict: Verdict) -> Iterator[Line]:
@@ -80,7 +66,10 @@ def _lines(verdict: Verdict) -> Iterator[Line]:
     for complaint in verdict.complaints:
         yield Line(MARKS[Status.UNREADABLE], body=complaint)
     alike: dict[Result, list[str]] = {}
+    variants = {(mistake.id, mistake.explanation): mistake for mistake in verdict.mistakes}
     for name, result in verdict.parts.items():
+        if made := result.mistake:
+            result = replace(result, mistake=variants[made.id, made.explanation])
         alike.setdefault(result, []).append(name)
     for result, names in alike.items():
         mark, lead = MARKS[result.status], f"{listing(names)}: {WORDS[result.status]}."

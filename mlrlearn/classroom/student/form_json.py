@@ -14,6 +14,7 @@ _RECORDABLE: dict[str, type[Form]] = {
     "End": forms.End,
     "Interval": forms.Interval,
     "Labelled": forms.Labelled,
+    "Proportions": forms.Proportions,
     "Intervals": forms.Intervals,
     "Vector": forms.Vector,
     "Choice": forms.Choice,

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from mlrlearn.errors import unknown
-from mlrlearn.exercises.answers.forms import Labelled, Names, Number, Parts
+from mlrlearn.exercises.answers.forms import Names, Number, Parts, Proportions
 from mlrlearn.exercises.definition import Source
 from mlrlearn.exercises.recipes.known import known
 from mlrlearn.exercises.recipes.recipe import Recipe, fitting, literal, of_fit, refitted
@@ -29,7 +29,7 @@ def adjusted_r_squared(**fits: Fit) -> Recipe:
 
     values = ", ".join(f"{literal(name)}: {fitting(fit)}.r2_adj" for name, fit in fits.items())
     return Recipe(
-        {"r2_adj": Labelled(list(fits))},
+        {"r2_adj": Proportions(list(fits))},
         each("r2_adj"),
         [known("r2_for_adjusted", each("r2"))],
         section=SECTIONS["adjusted_r2"],

@@ -14,6 +14,7 @@ from mlrlearn.exercises.answers.forms import (
     Number,
     Parts,
     Proportion,
+    Proportions,
 )
 from mlrlearn.exercises.definition import Mistake
 from mlrlearn.exercises.recipes.known import known
@@ -115,7 +116,7 @@ def significant(fit: Fit, level: float = 0.05) -> Recipe:
         "p_value",
         "Each t test asks whether one predictor adds anything when the others stay in the model.",
         {
-            "p_values": (Labelled(names), "p"),
+            "p_values": (Proportions(names), "p"),
             "significant": (Names(names), f"list(p.index[p < {level}])"),
         },
         lambda fit: tests(fit.p_values),

@@ -5,14 +5,27 @@ import pandas as pd
 from mlrlearn.errors import MlrError, unknown
 from mlrlearn.paths import COURSE
 
-NAMES = ("airquality", "anscombe", "cement", "cheddar", "longley")
+NAMES = (
+    "airquality",
+    "anscombe",
+    "cement",
+    "cheddar",
+    "diabetes",
+    "huron",
+    "longley",
+    "penguins",
+    "salaries",
+    "trees",
+    "warpbreaks",
+)
 
 
 def load(name: str) -> pd.DataFrame:
     """Give a fresh copy of a bundled data set, with its rows numbered from 1, as in R.
 
-    The names are "airquality", "anscombe", "cement", "cheddar" and "longley". Their units and
-    sources are in data/README.md. Cheddar's `Case` is its index, so `taste ~ .` leaves it out.
+    The names are "airquality", "anscombe", "cement", "cheddar", "diabetes", "huron", "longley",
+    "penguins", "salaries", "trees" and "warpbreaks". Their units and sources are in
+    data/README.md. Cheddar's `Case` is its index, so `taste ~ .` leaves it out.
 
     >>> load("cheddar").head(2)
           taste  Acetic    H2S  Lactic

@@ -6,6 +6,12 @@ from mlrlearn import MlrError, load
 SHAPES = {
     "airquality": (153, 6),
     "anscombe": (11, 8),
+    "diabetes": (442, 11),
+    "huron": (98, 2),
+    "penguins": (344, 8),
+    "salaries": (397, 6),
+    "trees": (31, 3),
+    "warpbreaks": (54, 3),
     "cement": (13, 5),
     "cheddar": (30, 4),
     "longley": (16, 7),

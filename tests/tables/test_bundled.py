@@ -16,12 +16,18 @@ SHAPES = {
     "cheddar": (30, 4),
     "longley": (16, 7),
 }
+TEXT = {
+    "penguins": ["species", "island", "sex"],
+    "salaries": ["rank", "discipline", "sex"],
+    "warpbreaks": ["wool", "tension"],
+}
 
 
 @pytest.mark.parametrize(("name", "shape"), SHAPES.items())
-def test_each_data_set_is_numeric_and_numbered_from_one(name, shape):
+def test_each_data_set_has_its_types_and_is_numbered_from_one(name, shape):
     table = load(name)
-    assert table.select_dtypes("number").shape == table.shape == shape
+    assert table.shape == shape
+    assert list(table.select_dtypes(exclude="number")) == TEXT.get(name, [])
     assert list(table.index) == list(range(1, shape[0] + 1))
 
 

@@ -1,54 +1,40 @@
-"""What one cell holds: nothing, a number or text."""
+"""What a cell holds (nothing, a number or a word), and a row of cells."""
 
 import re
 import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 
-# Only a workbook has floats. Every cell of a text file is a string.
-Cell = str | float
+Cell = str | float  # only a workbook has floats
 
+SPACES = " "  # the separator that stands for any run of spaces and tabs
 # "#Δ/Υ" is how Greek Excel writes #N/A. "None" is not here: it is a category, as in "no treatment".
-MISSING = frozenset(
-    {"", "NA", "N/A", "n/a", "N/a", "NaN", "nan", "NAN", "<NA>", "NULL", "null", "#N/A", "#Δ/Υ"}
-)
-CURRENCIES = "€$£"
+MISSING = frozenset(re.split(" ", " NA N/A n/a N/a NaN nan NAN <NA> NULL null #N/A #Δ/Υ"))
 
-
-def _notation(mark: str, other: str) -> re.Pattern[str]:
-    grouped = rf"[1-9]\d{{0,2}}([{other} '’])\d{{3}}(?:\1\d{{3}})*"
-    digits = rf"(?:\d{{1,300}}|{grouped})(?:[{mark}]\d*)?|[{mark}]\d+"
-    return re.compile(rf"[+-]?(?:(?:{digits})(?:e[+-]?\d+)?|inf|infinity)", re.IGNORECASE)
-
-
-_NOTATIONS = {".": _notation(".", ","), ",": _notation(",", ".")}
-_PRICE = re.compile(rf"^([+-]?)[{CURRENCIES}] ?| ?[{CURRENCIES}]$")
+_GROUPS = {".": ", '’", ",": ". '’"}  # what may set thousands apart, for each decimal mark
+_WHOLE = r"\d{1,300}|[1-9]\d{0,2}(?P<group>[G])\d{3}((?P=group)\d{3})*"
+_NUMBER = rf"(?i)[+-]?((({_WHOLE})([M]\d*)?|[M]\d+)(e[+-]?\d+)?|inf|infinity)"
+_NOTATIONS = {m: re.compile(_NUMBER.replace("M", m).replace("G", g)) for m, g in _GROUPS.items()}
+_PLAIN = {mark: str.maketrans(mark, ".", groups) for mark, groups in _GROUPS.items()}
+_PRICE = re.compile(r"^([+-]?)[€$£] ?| ?[€$£]$")
 _SIGNS = str.maketrans("−–－．，", "---.,")
-_SPACES = str.maketrans("\u00a0\u2009\u202f", "   ", "\u200b\u200e\u200f\ufeff")
-_WITHOUT_GROUPS = {
-    ".": str.maketrans("", "", ", '’"),
-    ",": str.maketrans(",", ".", ". '’"),
-}
+_UNSEEN = str.maketrans("\u00a0\u2009\u202f", "   ", "\u200b\u200e\u200f\ufeff")
+_RULE = re.compile(r"[-=:]{3,}|```\w*|")
+
+
+class Date(str):
+    """A cell that a workbook stores as a date, written as 2024-01-31."""
 
 
 def text_of(cell: Cell) -> str:
-    """Write a cell as a person would type it.
-
-    >>> text_of(1042.0), text_of(0.25)
-    ('1042', '0.25')
-    """
-    return cell if isinstance(cell, str) else repr(cell).removesuffix(".0")
+    return repr(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)
 
 
 def tidy(cell: Cell) -> str:
-    """Give a cell's text without the differences that nobody can see.
-
-    >>> tidy(" New\u00a0York ")
-    'New York'
-    """
-    text = text_of(cell)
-    if not text.isascii():
-        text = unicodedata.normalize("NFC", text.translate(_SPACES))
-    return text.strip()
+    """Give a cell's text without the differences that nobody can see."""
+    text = text_of(cell).strip()
+    return text if text.isascii() else unicodedata.normalize("NFC", text.translate(_UNSEEN)).strip()
 
 
 @lru_cache(maxsize=4096)
@@ -60,26 +46,27 @@ def readings(cell: Cell) -> dict[str, float]:
     """
     if not isinstance(cell, str):
         return {".": cell, ",": cell}
-    text = _PRICE.sub(lambda price: price[1] or "", tidy(cell).translate(_SIGNS), count=1)
-    found: dict[str, float] = {}
-    for mark, notation in _NOTATIONS.items():
-        if notation.fullmatch(text):
-            plain = text.translate(_WITHOUT_GROUPS[mark])
-            found[mark] = int(plain) if plain.lstrip("+-").isdigit() else float(plain)
-    return found
+    text = _PRICE.sub(r"\1", tidy(cell).translate(_SIGNS), count=1)
+    plain = {m: text.translate(_PLAIN[m]) for m in _NOTATIONS if _NOTATIONS[m].fullmatch(text)}
+    return {mark: int(s) if s.lstrip("+-").isdigit() else float(s) for mark, s in plain.items()}
 
 
-def is_number(cell: Cell) -> bool:
-    """Tell whether either decimal mark makes the cell a number."""
-    return bool(readings(cell))
+@dataclass(slots=True)
+class Row:
+    line: int  # the number that a spreadsheet shows beside the row
+    cells: Sequence[Cell]
+    typed: str = ""  # the row as it stands in a text file
 
+    def __getitem__(self, column: int) -> str:
+        return tidy(self.cells[column]) if column < len(self.cells) else ""
 
-def is_word(cell: Cell, missing: frozenset[str] = MISSING) -> bool:
-    """Tell whether the cell is neither a number nor missing."""
-    return not is_number(cell) and tidy(cell) not in missing
+    def __str__(self) -> str:
+        shown = " | ".join(self[column] for column in self.filled())
+        return f"{self.line} ({shown if len(shown) <= 60 else shown[:60] + '…'})"
 
+    def filled(self) -> list[int]:
+        return [column for column, cell in enumerate(self.cells) if cell != "" and tidy(cell)]
 
-def mostly_numbers(cells: list[Cell], missing: frozenset[str] = MISSING) -> bool:
-    """Tell whether the cells hold numbers, and no more words than numbers."""
-    numbers = sum(map(is_number, cells))
-    return numbers > 0 and numbers >= sum(is_word(cell, missing) for cell in cells)
+    def is_blank(self) -> bool:
+        """Tell whether the row is empty, or only a ruled line."""
+        return all(map(_RULE.fullmatch, map(tidy, self.cells)))

@@ -1,133 +1,122 @@
-"""From a column's cells to its values: numbers, truth values or text."""
+"""From a column's cells to its values: numbers, truth values, dates or text."""
 
 import re
-from collections.abc import Sequence
+from collections import ChainMap
+from itertools import compress
+from statistics import mode
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from mlrlearn.errors import MlrError
-from mlrlearn.tables.cells import CURRENCIES, Cell, mostly_numbers, readings, text_of, tidy
-from mlrlearn.tables.options import Options
+from mlrlearn.tables.cells import Cell, Date, readings, text_of, tidy
+from mlrlearn.tables.errors import TableError
+from mlrlearn.tables.layout import Layout
 
 EXACT_INTEGERS = 2**53  # a float holds every whole number below this
+UNUSED = "\x1f"  # a character that no file has
 
-_SAMPLE = 200
-_LETTER = re.compile(r"[^\W\deEinfINFtyTY]")  # one that is not in "1e5" or "infinity"
-_DAY_AND_MONTH = re.compile(r"[0-3]?\d\.(0[1-9]|1[0-2])")  # 15.03 says nothing of decimals
-
-# For each decimal mark, the cells that no other mark can read.
-Witnesses = dict[str, set[str]]
+_TIME = re.compile(r"[0-3]?\d\.[0-5]\d")  # 10.30, or the day 15.03, says nothing of decimals
 
 
 class Column:
-    """A named column of cells. Each distinct cell is looked at once."""
+    """A column of cells, indexed by line. Each distinct cell is looked at once."""
 
-    def __init__(
-        self, name: str, cells: Sequence[Cell] | np.ndarray, lines: np.ndarray, options: Options
-    ) -> None:
-        self.name, self.lines, self.options = name, lines, options
-        self.codes, distinct = pd.factorize(np.asarray(cells, dtype=object))
+    def __init__(self, name: str, cells: pd.Series, layout: Layout) -> None:
+        self.name, self.lines, self.sep = name, cells.index, layout.sep
+        self.decimal, self.as_typed = layout.options.decimal, layout.options.is_text(name)
+        self.codes, distinct = pd.factorize(cells)
         self.cells: list[Cell] = distinct.tolist()
-        if options.is_text(name):
+        if self.as_typed:
             self.texts = [text_of(cell).strip() or None for cell in self.cells]
         else:
-            missing = options.missing
+            missing = layout.options.missing
             self.texts = [None if text in missing else text for text in map(tidy, self.cells)]
-        # What each distinct cell that is not missing reads as, if this may be a column of numbers.
-        self.numbers: dict[int, dict[str, float]] = {}
-        self.written = "\n".join(filter(None, self.texts))
-        if not options.is_text(name) and mostly_numbers(self.cells[:_SAMPLE], options.missing):
-            # With a stray word the column stays text, and a sample shows its decimal mark.
-            cells = self.cells[:_SAMPLE] if _LETTER.search(self.written) else self.cells
-            self.numbers = {at: readings(cell) for at, cell in enumerate(cells) if self.texts[at]}
-        self.witnesses: Witnesses = {}
-        for at, found in self.numbers.items():
-            if len(found) == 1:
-                self.witnesses.setdefault(next(iter(found)), set()).add(tidy(self.cells[at]))
+        self.present = list(compress(self.cells, self.texts))
+        # What each cell reads as, if all are numbers in one notation and one currency.
+        self.numbers: dict[Cell, dict[str, float]] = {}
+        if not self.as_typed and all(map(readings, self.present)):
+            self.numbers = {cell: readings(cell) for cell in self.present}
+        # The cells that only one decimal mark can read, and that mark.
+        self.witnesses = {str(c): min(read) for c, read in self.numbers.items() if len(read) == 1}
+        written = "".join(map(str, self.numbers))
+        marks = {*self.witnesses.values(), self.decimal} - {None}
+        if len(marks) > 1 or sum(sign in written for sign in "€$£") > 1:
+            self.numbers = {}
+        self.unclear = [str(c) for c, found in self.numbers.items() if len({*found.values()}) > 1]
 
-    def values(self, witnesses: Witnesses, sep: str) -> np.ndarray | pd.arrays.BooleanArray:
-        """Convert the cells, given the whole file's witnesses and its separator."""
-        if self.options.is_text(self.name):
-            return self._as_text()
-        if not any(self.texts):
-            return np.full(len(self.codes), np.nan)
-        if self._is_numeric():
-            mark = self.options.decimal or self._decimal_mark(witnesses, sep)
-            return self._as_numbers(mark)
-        if all(text is None or text.lower() in ("true", "false") for text in self.texts):
-            truths = [text and text.lower() == "true" for text in self.texts]
-            return (pd.array(truths, "boolean") if None in truths else np.array(truths))[self.codes]
-        return self._as_text()
+    def repeats(self) -> bool:
+        return 5 * len(self.cells) < len(self.codes)
 
-    def _as_text(self) -> np.ndarray:
-        return np.array([text or np.nan for text in self.texts], dtype=object)[self.codes]
+    def mark(self, others: list["Column"]) -> str | None:
+        """Give the decimal mark, or None if cells such as "1,234" leave it open."""
+        if self.decimal or not self.unclear:
+            return self.decimal or next(iter(self.witnesses.values()), ".")
+        signs = {"," if "," in cell else "." for cell in self.unclear}
+        # Three decimals in some cells and none in others is how thousands look: 67.877 and 811.
+        bare = any(re.fullmatch(r"\d\d+", tidy(cell)) for cell in self.numbers)
+        if bare and signs == {"."} and not self.witnesses and (self.unclear[1:] or self.sep != ","):
+            return None
+        telling = (c.witnesses for c in others if not all(map(_TIME.fullmatch, c.witnesses)))
+        witnesses = self.witnesses or dict(ChainMap(*telling))
+        if not witnesses:  # where a thousand is written 1.000, Excel separates by ; or tabs
+            return "." if signs == {"."} and self.sep not in (";", "\t") else None
+        # A witness must show the same sign at work: "1.1" says nothing of the comma in "1,250".
+        shown = all(sign in "".join(witnesses) for sign in signs)
+        mark, *rivals = set(witnesses.values())
+        return mark if not rivals and (shown or len(self.witnesses) >= len(self.unclear)) else None
 
-    def _as_numbers(self, mark: str) -> np.ndarray:
-        numbers = [self.numbers[at][mark] if text else np.nan for at, text in enumerate(self.texts)]
-        if all(isinstance(number, int) and abs(number) < 2**63 for number in numbers):
-            return np.array(numbers, dtype=np.int64)[self.codes]
-        return whole_if_possible(np.array(numbers, dtype=float)[self.codes])
+    def values(self, others: list["Column"]) -> Any:
+        if self.numbers:
+            return self._as_numbers(self.mark(others))[self.codes]
+        if not self.as_typed:
+            if not self.present:
+                return np.full(len(self.codes), np.nan)
+            if all(isinstance(cell, Date) for cell in self.present):
+                return np.array(self.texts, "datetime64[us]")[self.codes]
+            if all(tidy(cell).lower() in ("true", "false") for cell in self.present):
+                truths = [text and text.lower() == "true" for text in self.texts]
+                return (pd.array(truths) if None in truths else np.array(truths))[self.codes]
+        codes, levels = pd.factorize(np.array(self.texts, dtype=object))
+        return pd.Categorical.from_codes(codes[self.codes], levels, validate=False)
 
-    def _is_numeric(self) -> bool:
-        """Tell whether one decimal mark reads every cell, and all are in one currency."""
-        if not self.numbers or not all(self.numbers.values()) or _LETTER.search(self.written):
-            return False
-        marks = {*self.witnesses, self.options.decimal} - {None}
-        return len(marks) <= 1 and sum(sign in self.written for sign in CURRENCIES) <= 1
-
-    def _decimal_mark(self, witnesses: Witnesses, sep: str) -> str:
-        """Settle cells such as "1,234" by the rest of the column, or else of the file."""
-        unclear = [at for at, found in self.numbers.items() if len(set(found.values())) > 1]
-        own = next(iter(self.witnesses), None)
-        if not unclear:
-            return own or "."
-        used = {"," if "," in text_of(self.cells[at]) else "." for at in unclear}
-        if used == {own} or (used == {"."} and not witnesses and writes_points(sep)):
-            return used.pop()
-        if len(witnesses) == 1:
-            [(mark, cells)] = witnesses.items()
-            # One mistyped "5,2" must not turn a column of "4.543" into thousands.
-            lone = own and len(cells) == 1 and not any(m in min(cells) for m in used - {mark})
-            dates = not own and "," in used and all(map(_DAY_AND_MONTH.fullmatch, cells))
-            if not (dates or (lone and len(unclear) > 2)):
-                return mark
-        raise self._unclear(unclear[0])
-
-    def _unclear(self, at: int) -> MlrError:
-        line = self.lines[np.argmax(self.codes == at)]
-        point, comma = self.numbers[at]["."], self.numbers[at][","]
-        return MlrError(
-            f'"{self.texts[at]}" on line {line}, in column "{self.name}", may be {point} or '
-            f'{comma}, and the rest of the file does not settle which. Pass decimal="." for '
-            f'{point}, or decimal="," for {comma}.'
-        )
+    def _as_numbers(self, mark: str | None) -> np.ndarray:
+        if mark is None:
+            cell = self.unclear[0]
+            line = self.lines[np.argmax(self.codes == self.cells.index(cell))]
+            point, comma = readings(cell)["."], readings(cell)[","]
+            raise TableError(
+                f'"{cell.strip()}" on line {line}, in column "{self.name}", may be {point} or '
+                f"{comma}, and the rest of the file does not settle which.",
+                f'Pass decimal="." for {point}, or decimal="," for {comma}.',
+            )
+        numbers = [self.numbers[c][mark] if c in self.numbers else np.nan for c in self.cells]
+        whole = all(isinstance(number, int) and abs(number) < 2**63 for number in numbers)
+        return np.array(numbers, dtype=np.int64 if whole else float)
 
 
-def witnesses_in(columns: list[Column]) -> Witnesses:
-    """Gather the cells that show which decimal mark a file uses."""
-    gathered: Witnesses = {}
-    for column in columns:
-        for mark, cells in column.witnesses.items():
-            gathered.setdefault(mark, set()).update(cells)
-    return gathered
+def sampled_columns(layout: Layout) -> dict[int, Column]:
+    cells = {at: pd.Series([row[at] for row in layout.body], dtype=object) for at in layout.names}
+    return {at: Column(name, cells[at], layout) for at, name in layout.names.items()}
 
 
-def writes_points(sep: str) -> bool:
-    """Tell whether "1.234" is a decimal, failing other evidence.
+def plain_numbers(sampled: dict[int, Column]) -> tuple[str, set[int]]:
+    """Give a decimal mark, and the columns that pandas can convert with it."""
+    numeric = {at: column for at, column in sampled.items() if column.numbers}
+    marked = [at for at, c in numeric.items() if c.witnesses or c.unclear or c.decimal]
+    marks = {at: numeric[at].mark([*sampled.values()]) for at in marked}
+    # With a mark that no file has, pandas converts whole numbers and leaves the rest.
+    mark = mode([*filter(None, marks.values())] or ["\x01"])
+    return mark, {at for at in numeric if marks.get(at, mark) == mark}
 
-    Where Excel writes a thousand as 1.000, it separates columns by semicolons or tabs.
-    """
-    return sep not in (";", "\t")
 
-
-def whole_if_possible(numbers: np.ndarray) -> np.ndarray:
-    """Give integers if all are whole, so that 12, 12.0 and a workbook's 12 agree.
-
-    >>> whole_if_possible(np.array([12.0, 3.0])).tolist()
-    [12, 3]
-    """
-    for part in (numbers[:100], numbers):  # the first few rule most columns out
+def finished(values: Any, missing: frozenset[str]) -> Any:
+    """Make a code such as -999 missing however it is spelled, and whole numbers integers."""
+    if values.dtype.kind not in "if":
+        return values
+    for code in (found["."] for found in map(readings, missing) if "." in found):
+        values = np.where(values == code, np.nan, values) if code in values else values
+    for part in (values[:100], values):  # the first few rule most columns out
         if not ((part == np.trunc(part)) & (np.abs(part) < EXACT_INTEGERS)).all():
-            return numbers
-    return numbers.astype(np.int64, copy=False)
+            return values
+    return values.astype(np.int64, copy=False)

@@ -1,26 +1,28 @@
-"""Reading a table from a user's file: file, rows, layout, columns, DataFrame."""
+"""Reading a user's file: decode it, find its layout, parse it, and refuse what is doubtful."""
 
 import os
 from collections.abc import Iterable, Sequence
-from itertools import chain, islice
+from itertools import islice
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from mlrlearn.errors import MlrError
-from mlrlearn.tables.bulk import UNSETTLED, read_bulk
-from mlrlearn.tables.cells import MISSING, readings, tidy
-from mlrlearn.tables.columns import Column, witnesses_in, writes_points
-from mlrlearn.tables.files import decode, read_bytes
-from mlrlearn.tables.footers import check_footers
-from mlrlearn.tables.layout import ROW_NAMES, Layout, find_layout
+from mlrlearn.errors import unknown
+from mlrlearn.lines import note_lines
+from mlrlearn.tables.cells import MISSING, tidy
+from mlrlearn.tables.columns import Column, finished, sampled_columns
+from mlrlearn.tables.errors import TableError
+from mlrlearn.tables.files import read_bytes
+from mlrlearn.tables.layout import ROW_NAMES, Layout
 from mlrlearn.tables.options import Options, as_lines, as_list
-from mlrlearn.tables.rows import Row, lines_of, rows_of
-from mlrlearn.tables.separator import find_separator
-from mlrlearn.tables.workbook import is_workbook, sheet_rows
+from mlrlearn.tables.packages import package_format, read_package
+from mlrlearn.tables.plaintext import Text
+from mlrlearn.tables.summaries import check_rows
+from mlrlearn.text import unaccented
 
-HEAD = 300  # the layout is found from this many rows
+SAMPLE = 300  # the layout is found from this many rows
 
 
 def read_table(
@@ -39,7 +41,7 @@ def read_table(
     missing: str | float | Iterable[str | float] = (),
     text: bool | str | Iterable[str] = False,
 ) -> pd.DataFrame:
-    """Read a CSV file, a text table or a workbook, as people save them.
+    """Read a text table, a workbook, or data from SPSS, Stata or SAS, as people save them.
 
     The separator, the decimal mark and the header are found from the file. Rows are numbered
     from 1, unless the file has row names. Where a file can be read in two ways, the error names
@@ -56,7 +58,7 @@ def read_table(
     keep:      lines that are observations, though they look like units or totals
     fill:      whether a short row lacks only its last values
     missing:   more ways of writing a missing value, such as ["-", -999]
-    text:      columns to keep as typed, such as ids with leading zeros; True for all
+    text:      columns to keep as typed, as categories, such as ids; True for all, as plain text
 
     >>> from mlrlearn.paths import COURSE
     >>> read_table(COURSE / "data" / "cement.csv").head(2)
@@ -65,9 +67,7 @@ def read_table(
     2   1  29  15  52  74.3
     """
     options = Options(
-        sep=sep,
-        decimal=decimal,
-        header=header,
+        encoding, sheet, sep, decimal, header,
         names=None if names is None else [tidy(str(name)) for name in as_list(names)],
         row_names=row_names,
         skip=as_lines("skip", skip),
@@ -75,79 +75,65 @@ def read_table(
         fill=fill,
         missing=MISSING | {tidy(str(word)) for word in as_list(missing)},
         text=text if isinstance(text, bool) else as_list(text),
-    )
-    data = read_bytes(path)
-    if is_workbook(data):
-        return _read_sheet(sheet_rows(data, sheet), options)
-    if sheet is not None:
-        raise MlrError(f"sheet={sheet!r} is for workbooks, and this is a text file. Leave it out.")
-    return _read_text(decode(data, encoding), options)
+    )  # fmt: skip
+    file, data = read_bytes(path)
+    if kind := package_format(data):
+        columns, lines = read_package(data, kind, file, options), None
+    else:
+        columns, lines = _read(data, file, options)
+        check_rows(columns, lines, options)
+        columns = {name: _as_text(values) for name, values in columns.items()}
+    labels = columns.pop(ROW_NAMES, None)
+    for name in [] if isinstance(options.text, bool) else options.text:
+        if name not in columns:
+            raise TableError(str(unknown('There is no column "{name}".', name, columns)))
+        if not isinstance(columns[name], pd.Categorical):
+            levels = sorted(pd.Series(columns[name]).dropna().unique(), key=unaccented)
+            columns[name] = pd.Categorical(columns[name], levels)
+    table = pd.DataFrame(columns, copy=False)
+    if labels is not None and not any(np.array_equal(labels, table.index + n) for n in (0, 1)):
+        return table.set_axis(labels)
+    table.index += 1
+    if lines is not None:
+        note_lines(table, lines)
+    return table
 
 
-def _read_sheet(rows: list[Row], options: Options) -> pd.DataFrame:
-    layout = find_layout(_head(rows, options), "", False, options)
-    return _table(*_columns(rows, layout), layout)
-
-
-def _read_text(text: str, options: Options) -> pd.DataFrame:
-    sep, text = find_separator(text, options.sep)
-    rows = rows_of(text, sep)
-    head = _head(rows, options)
-    quoted = bool(head) and next(islice(lines_of(text), head[-1].line - 1, None)).startswith('"')
-    layout = find_layout(head, sep, quoted, options)
-    lines, columns = _columns(head, layout)
-    following = next(rows, None)
-    if following is None:
-        return _table(lines, columns, layout)
-    marks = [*witnesses_in(columns)] or (["."] if writes_points(sep) else [])
-    mark = options.decimal or (marks[0] if len(marks) == 1 else UNSETTLED)
-    if bulk := read_bulk(text, layout, columns, mark):
-        return _table(*bulk, layout, columns)
-    return _table(*_columns(chain(head, [following], rows), layout), layout)
-
-
-def _head(rows: Iterable[Row], options: Options) -> list[Row]:
-    wanted = (row for row in rows if row.line not in options.skip and not row.is_blank())
-    return list(islice(wanted, HEAD + (options.header or 0)))
-
-
-def _columns(rows: Iterable[Row], layout: Layout) -> tuple[np.ndarray, list[Column]]:
-    body = list(filter(layout.holds, rows))
-    lines = np.array([row.line for row in body])
-    return lines, [
-        Column(name, [row[at] for row in body], lines, layout.options)
-        for at, name in layout.names.items()
-    ]
-
-
-def _table(
-    lines: np.ndarray,
-    columns: Sequence[Column | np.ndarray],
-    layout: Layout,
-    head: Sequence[Column] = (),
+def read_cells(
+    path: Path | str, encoding: str = "utf-8", sheet: str | None = None, header: int | None = None
 ) -> pd.DataFrame:
-    witnesses = witnesses_in([column for column in (*columns, *head) if isinstance(column, Column)])
-    values = {
-        name: column.values(witnesses, layout.sep) if isinstance(column, Column) else column
-        for name, column in zip(layout.names.values(), columns, strict=True)
-    }
-    values = {name: _without_codes(column, layout.options) for name, column in values.items()}
-    check_footers(values, lines, layout.options)
-    index = _index(values.pop(ROW_NAMES, None), len(lines))
-    return pd.DataFrame(values, index=index, copy=False)
+    """Read a list, such as a roster: every row, by its line, and every cell as text, or ""."""
+    options = Options(encoding, sheet, header=header, row_names=False, fill=True, text=True)
+    file, data = read_bytes(path)
+    columns, lines = _read(data, file, options)
+    return pd.DataFrame(columns, index=lines).astype(object).fillna("")
 
 
-def _without_codes(values: Any, options: Options) -> Any:
-    """Make a code such as -999 missing, however the file spells the number."""
-    codes = [found["."] for found in map(readings, options.missing) if "." in found]
-    if not codes or values.dtype.kind not in "if":
+def _read(data: bytes, path: Path, options: Options) -> tuple[dict[str, Any], np.ndarray]:
+    """Give the values of each column, and the line of each row."""
+    source: Any
+    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        from mlrlearn.tables.workbook import Sheet
+
+        source = Sheet(data, options)
+    elif options.sheet is not None:
+        raise TableError("This is a text file, which has no sheets.", "Leave out sheet=.")
+    else:
+        source = Text(data, path, options)
+    rows = (row for row in source.rows() if row.line not in options.skip and not row.is_blank())
+    layout = Layout(list(islice(rows, SAMPLE + (options.header or 0))), source.sep, options)
+    columns = sampled_columns(layout) if source.sep else {}
+    body = source.body(layout, columns)
+    written = [at for at in layout.names if body[at].dtype.kind == "O"]
+    columns |= {at: Column(layout.names[at], body[at], layout) for at in written}
+    values = {at: columns[at].values([*columns.values()]) for at in written}
+    return {
+        name: finished(values[at] if at in values else body[at].to_numpy(), options.missing)
+        for at, name in layout.names.items()
+    }, body.index.to_numpy()
+
+
+def _as_text(values: Any) -> Any:
+    if not isinstance(values, pd.Categorical):
         return values
-    coded = np.isin(values, codes)
-    return np.where(coded, np.nan, values) if coded.any() else values
-
-
-def _index(labels: np.ndarray | None, n: int) -> pd.Index:
-    """Number the rows from 1, unless they have labels that say more than a count does."""
-    if labels is None or any(np.array_equal(labels, np.arange(n) + start) for start in (0, 1)):
-        return pd.RangeIndex(1, n + 1)
-    return pd.Index(labels)
+    return values.categories.array.take(values.codes, allow_fill=True)

@@ -15,8 +15,26 @@ def test_a_comma_before_three_digits_needs_settling(read, sep):
         column(read, cells, sep=sep)
     assert list(column(read, cells, sep=sep, decimal=".")) == [950, 1234]
     assert list(column(read, cells, sep=sep, decimal=",")) == [950, 1.234]
-    assert list(column(read, cells, "2.5", sep)) == [950, 1234]
+    assert list(column(read, cells, "1,000.5", sep)) == [950, 1234]
     assert list(column(read, cells, "2,5", sep)) == [950, 1.234]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "code;x\n1.1;1,250\n1.2;1,375\n",
+        "time\tx\n10.30\t1,250\n11.15\t1,375\n",
+        "time;x\n10.30;1.250\n11.15;1.375\n",
+        "code;x;z\n1.1;1,250;2,5\n1.2;1,375;3,5\n",
+        "list;x\n1,2;1.250\n2,3;1.375\n",
+        'code,x\n1.1,"1,250"\n1.2,"1,375"\n',
+        "town  x\nA  67.877\nB  811\n",
+        "town,x,r\nA,67.877,1.5\nB,811,2.5\nC,12.001,3.1\n",
+    ],
+)
+def test_what_another_column_cannot_settle(read, text):
+    with pytest.raises(MlrError, match=r'column "x".*decimal='):
+        read(text)
 
 
 def test_a_point_before_three_digits_is_decimal_only_in_a_comma_file(read):

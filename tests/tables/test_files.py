@@ -1,3 +1,5 @@
+import gzip
+
 import pytest
 
 from mlrlearn import MlrError, read_table
@@ -9,6 +11,26 @@ def test_greek_windows_text_needs_its_encoding(read):
     with pytest.raises(MlrError, match=r'Line 1 .*encoding="cp1253"'):
         read(data)
     assert read(data, encoding="cp1253").to_dict("list") == {"y": [1.5], "πόλη": ["Αθήνα"]}
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [
+        ("café", "latin-1"),
+        ("δόση", "cp737"),
+        ("δόση", "mac_greek"),
+        ("δόση", "utf-32"),
+        ("é", "UTF8"),
+    ],
+)
+def test_any_of_pythons_encodings_can_be_named(read, name, encoding):
+    assert list(read(f"{name},y\n1,2\n".encode(encoding), encoding=encoding)) == [name, "y"]
+
+
+def test_a_binary_file_gets_no_advice_on_encodings(read):
+    with pytest.raises(MlrError, match="compressed") as refusal:
+        read(gzip.compress(b"y,x\n1,2\n", mtime=0))
+    assert "encoding" not in str(refusal.value)
 
 
 def test_utf16_without_a_mark_needs_its_encoding(read):

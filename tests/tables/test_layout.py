@@ -3,6 +3,7 @@
 import pytest
 
 from mlrlearn import MlrError
+from mlrlearn.tables.errors import LayoutError
 
 YX = {"y": [1, 3, 6, 2], "x": [2, 4, 5, 9]}
 BODY = "1,2\n3,4\n6,5\n2,9\n"
@@ -12,6 +13,8 @@ BODY = "1,2\n3,4\n6,5\n2,9\n"
     ("text", "mentions", "options"),
     [
         ("y,x\nkg,cm\n" + BODY, ["Line 2", "kg", "units", "skip=[2]"], {"skip": [2]}),
+        ("y,x\n-,-\n" + BODY, ["Line 2", "skip=[2]"], {"skip": [2]}),
+        ("Crop yield\n" + BODY.replace(",", " "), ["title"], {"header": 1, "names": ["y", "x"]}),
         ("y,x\n,(cm)\n" + BODY, ["Line 2", "(cm)", "skip=[2]"], {"skip": [2]}),
         ("out,in\ny,x\n" + BODY, ["Line 2", "header=2"], {"header": 2}),
         ("y,y\n" + BODY, ["1, 2", '"y"', "names="], {"names": ["y", "x"]}),
@@ -37,6 +40,31 @@ def test_the_message_names_the_line_and_the_argument(read, text, mentions, optio
         read(text)
     assert [word for word in mentions if word not in str(refusal.value)] == []
     assert read(text, **options).to_dict("list") == YX
+
+
+@pytest.mark.parametrize(
+    "first",
+    ["A . 3", "A ? 3", "A NA NA", "A lost 3", "A . .", "Mortar setting times", "# Rat weight data",
+     "Χρόνοι πήξης μπετόν", "SETTING TIMES DATA\n", "Setting times (minutes)", "Table 3 results"],
+)  # fmt: skip
+def test_neither_an_observation_nor_a_title_becomes_the_names(read, first):
+    with pytest.raises(LayoutError, match="header=False"):
+        read(f"{first}\nB 4 5\nC 6 7\nD 1 9\n")
+
+
+def test_a_table_of_words_with_no_header_is_refused(read):
+    with pytest.raises(LayoutError, match="header=False"):
+        read("north,clay\nsouth,sand\nnorth,sand\nsouth,clay\n")
+
+
+@pytest.mark.parametrize("rows_above", [1, 400])
+@pytest.mark.parametrize(
+    "row", ["Cd Ef   2.2         5.0", "Plot 7  2.2         5.0", "Cd Ef   2.2   5.0"]
+)
+def test_a_name_of_two_words_does_not_fill_a_blank_cell(read, row, rows_above):
+    full = "Ab      1.2   3.0   4.0\n"
+    with pytest.raises(LayoutError, match=f"Line {rows_above + 2} "):
+        read(f"name      y    x1    x2\n{full * rows_above}{row}\n{full}")
 
 
 def test_a_second_refusal_keeps_the_lines_already_skipped(read):
@@ -71,7 +99,8 @@ def test_a_last_row_with_only_a_name_is_an_observation(read):
         "city pop\nNew York 8\nSan Jose 1\n",  # "New" is not a row name
         "name\nKing, Ada\nNoether, Emmy\nGermain, Sophie\n",
         "full name\nAda King\nEmmy Noether\n",
-        "y x\n1 2\n# 3 4\n5 6\n7 9\n",  # a row that was commented out
+        "y x\n1 2\n#3 4\n5 6\n7 9\n",  # a comment, or a label
+        "a,b,c\n1,2,3\n4,5,6\n7,8,9\n\n" + "t,u,v,w,x,y,z\n" + "1,2,3,4,5,6,7\n" * 9,
         "y,x\n1,2\n\ny,x\n3,4\n5,7\n8,9\n",  # the first of two tables is not a title
         "y x z\n1 2 3\n4   6\n7 8 9\n",
         'y,g\n1,"a\n2,b\n3,c\n',

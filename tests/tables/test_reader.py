@@ -9,7 +9,10 @@ import pandas as pd
 import pytest
 from pandas.testing import assert_frame_equal
 
-from mlrlearn.tables.reader import HEAD
+import mlrlearn as mlr
+from mlrlearn.lines import by_line, row_name
+from mlrlearn.tables.errors import EncodingError
+from mlrlearn.tables.reader import SAMPLE, read_cells
 
 NAMES = ["y", "x", "site", "δόση"]
 ROWS = [
@@ -81,6 +84,7 @@ SAVINGS = {
     "Excel's Unicode text": lambda t: t.replace(";", "\t").replace("\n", "\r\n").encode("utf-16"),
     "big-endian": lambda t: ("\ufeff" + t).encode("utf-16be"),
     "old Mac lines": lambda t: t.replace("\n", "\r"),
+    "old Mac lines, one empty": lambda t: t.replace("\n39", "\n\n39").replace("\n", "\r"),
     "doubled line ends": lambda t: t.replace("\n", "\r\r\n"),
     "no last line end": str.rstrip,
     "sep line": lambda t: "sep=;\n" + commas(t),
@@ -89,6 +93,8 @@ SAVINGS = {
     "export details": lambda t: "Source;lab\nRows;5\n\n" + t,
     "group names": lambda t: "Response;Predictors;;\n" + t,
     "comments": lambda t: "# one; two; three\n# four\n" + t,
+    "comments among the rows": lambda t: "#a; b\n" + t.replace("\n39", "\n# 1;2;x;4\n#wet\n39"),
+    "tabs and spaces": lambda t: t.replace(";", "  ", 3).replace(";", "  \t"),
     "savetxt header": lambda t: "# " + t.replace(";", " "),
     "starts in C3": lambda t: ";;;;;\n;;;;;\n" + each_line(";;{}", t),
     "empty rows": lambda t: "\n\n" + t.replace("\n39", "\n;;;\n  \n\n39") + ";;;\n\n",
@@ -109,12 +115,13 @@ SAVINGS = {
     "write.table, commas": lambda t: numbered(t.replace(";", ","), "", '"{}",'),
     "write.table, decimal commas": lambda t: numbered(commas(t).replace(";", " "), "", '"{}" '),
     "write.table, unquoted": lambda t: numbered(t.replace(";", "\t"), "", "{}\t"),
+    "write.table, unquoted, spaces": lambda t: numbered(t.replace(";", " "), "", "{} "),
     "printed by R": lambda t: numbered(aligned(t), "    ", "{:<4}"),
     "to_csv": lambda t: numbered(t.replace(";", ","), ",", "{},", start=0),
 }
 
 
-@pytest.mark.parametrize("copies", [1, HEAD // 4], ids=["short", "long"])
+@pytest.mark.parametrize("copies", [1, SAMPLE // 4], ids=["short", "long"])
 @pytest.mark.parametrize("saving", SAVINGS)
 def test_each_saving_gives_the_same_table(read, saving, copies):
     text = "".join(";".join(row) + "\n" for row in [NAMES, *ROWS * copies])
@@ -150,6 +157,13 @@ def test_the_reference_cases(read, case):
         ("mass, kg;x, m\n1,5;2,5\n", {"mass, kg": [1.5], "x, m": [2.5]}),
         ("Harvest, 2024\ng,y\na,1\nb,2\n", {"g": ["a", "b"], "y": [1, 2]}),
         ("site name\ty\nT 1\t8\nT 2\t3\n", {"site name": ["T 1", "T 2"], "y": [8, 3]}),
+        ("#,y\n1,2\n2,5\n", {"#": [1, 2], "y": [2, 5]}),
+        ("# y,x\n1,2\n3,5\n", {"y": [1, 3], "x": [2, 5]}),
+        ("id,y\n#1,2\n#ff,5\n", {"id": ["#1", "#ff"], "y": [2, 5]}),
+        (
+            "y,treatment\n1,control\n2,treatment\n",
+            {"y": [1, 2], "treatment": ["control", "treatment"]},
+        ),
         ("# of rooms,y\n1,2\n3,5\n", {"# of rooms": [1, 3], "y": [2, 5]}),
         ("   size mass\n1      58  115\n2      59  117\n", {"size": [58, 59], "mass": [115, 117]}),
         ("y,tags\n1,a;b\n2,c;d\n", {"y": [1, 2], "tags": ["a;b", "c;d"]}),
@@ -169,11 +183,20 @@ def test_narrow_and_wordy_tables(read, text, expected):
         ('"","mpg"\n"Mazda RX4",21\n"Valiant",18.1\n', ["Mazda RX4", "Valiant"]),
         ('"mpg"\n"Mazda RX4" 21\n"Valiant" 18.1\n', ["Mazda RX4", "Valiant"]),
         ("mpg\nMazda RX4\t21\nValiant\t18.1\n", ["Mazda RX4", "Valiant"]),
+        ("mpg\nFiat 21\nValiant 18.1\n", ["Fiat", "Valiant"]),
         ('"","mpg"\n"4",21\n"7",18.1\n', [4, 7]),
     ],
 )
 def test_row_names_become_the_index(read, text, labels):
     assert_frame_equal(read(text), pd.DataFrame({"mpg": [21, 18.1]}, index=labels))
+
+
+def test_unquoted_row_names_before_a_column_of_words(read):
+    table = read("type y\nbaker bc 62\npilot prof 72\n")
+    assert table.to_dict("index") == {
+        "baker": {"type": "bc", "y": 62},
+        "pilot": {"type": "prof", "y": 72},
+    }
 
 
 @pytest.mark.parametrize("text", [True, "id", ["id"]])
@@ -193,3 +216,34 @@ def test_a_roster_may_start_with_an_odd_id_and_lack_names(read):
     roster = read("id,name\nguest,Ada\n001,\n002,\n003,\n", text=True)
     assert list(roster["id"]) == ["guest", "001", "002", "003"]
     assert list(roster["name"].isna()) == [False, True, True, True]
+
+
+def test_a_column_named_in_text_is_a_factor(read):
+    table = read("y,cyl\n1,4\n2,6\n4,8\n3,4\n5,6\n9,8\n", text="cyl")
+    assert list(mlr.lm("y ~ cyl", table).coef) == pytest.approx([2, 1.5, 4.5])
+
+
+def test_rows_count_from_one_and_know_their_lines(read):
+    table = read('Trial\n\ny,g\nkg,\n1,"a\nb"\n\n# wet\n2,c\n4,d\n', skip=[4])
+    assert list(table.index) == [1, 2, 3]
+    assert list(by_line(table).index) == [5, 8, 9]
+    assert (
+        row_name(table[table["y"] > 1].sort_values("y", ascending=False), 2)
+        == "2 (line 8 of the file)"
+    )
+    assert row_name(table.reset_index(drop=True), 2) == row_name(table.set_index("y"), 2) == "2"
+
+
+def test_read_cells_keeps_every_row_as_text(tmp_path):
+    path = tmp_path / "grades.csv"
+    path.write_text("name,id,lab\n  Points Possible,,10.00\n#Ada,007,-\n\nSum,NA\n", "utf-16")
+    assert read_cells(path).to_dict("index") == {
+        2: {"name": "Points Possible", "id": "", "lab": "10.00"},
+        3: {"name": "#Ada", "id": "007", "lab": "-"},
+        5: {"name": "Sum", "id": "NA", "lab": ""},
+    }
+    path.write_text("name\nΆλφα\n", "cp1253")
+    with pytest.raises(EncodingError) as refusal:
+        read_cells(path)
+    assert "encoding=" in refusal.value.advice
+    assert "encoding=" not in refusal.value.problem

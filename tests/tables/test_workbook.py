@@ -1,9 +1,12 @@
+import re
 from datetime import date
+from zipfile import ZipFile
 
 import pytest
+import python_calamine
 from pandas.testing import assert_frame_equal
 
-from mlrlearn import MlrError, read_table
+from mlrlearn import MlrError, lm, read_table
 
 ROWS = [
     ["y", "n", "ok", "day", "site"],
@@ -25,7 +28,8 @@ CSV += "5.678,7,TRUE,2024-02-02,\n"
     ],
 )
 def test_a_sheet_gives_the_table_that_its_csv_gives(workbook, read, sheets):
-    assert_frame_equal(read_table(workbook(**sheets)), read(CSV), check_exact=True)
+    expected = read(CSV).astype({"day": "datetime64[us]"})
+    assert_frame_equal(read_table(workbook(**sheets)), expected, check_exact=True)
 
 
 def test_one_of_several_tables_must_be_chosen(workbook):
@@ -63,10 +67,31 @@ def test_messages_give_the_row_that_the_spreadsheet_shows(workbook):
         read_table(workbook(Data=[[], [], ["y", "x"], ["kg", "m"], [1, 2], [3, 4]]))
 
 
-def test_a_far_cell_that_makes_the_sheet_huge_is_refused(workbook):
-    path = workbook(lambda book: book["Data"].cell(20_000, 600, "x"), Data=ROWS)
-    with pytest.raises(MlrError, match="row 20,000 and column 600"):
+@pytest.mark.parametrize(("row", "column"), [(20_000, 600), (1_048_576, 26), (1_048_576, 5)])
+def test_a_stray_cell_is_refused_before_the_sheet_is_loaded(workbook, monkeypatch, row, column):
+    path = workbook(lambda book: book["Data"].cell(row, column, "x"), Data=ROWS)
+    monkeypatch.delattr(python_calamine.CalamineWorkbook, "get_sheet_by_name")
+    with pytest.raises(MlrError, match=f"row {row:,} and column {column}"):
         read_table(path)
+
+
+def test_dates_are_not_taken_for_a_factor(workbook):
+    rows = [["y", "day"], *([n * n, date(2024, 1, 1 + n % 2)] for n in range(9))]
+    with pytest.raises(MlrError, match="dates"):
+        lm("y ~ day", read_table(workbook(Data=rows)))
+
+
+@pytest.mark.parametrize("stored", [b"<v></v>", b"<v/>", b"", b"<v>0</v>"])
+def test_a_formula_that_was_never_worked_out_is_refused(workbook, stored):
+    path = workbook(Data=[["y", "x"], [1, 2], [3, "=A3*2"], [4, 9]])
+    with ZipFile(path) as archive:
+        parts = {name: archive.read(name) for name in archive.namelist()}
+    with ZipFile(path, "w") as archive:
+        for name, xml in parts.items():
+            archive.writestr(name, re.sub(rb"</f><v.*?</c>", b"</f>" + stored + b"</c>", xml))
+    with pytest.raises(MlrError, match="Line 3 has a formula"):
+        read_table(path)
+    assert list(read_table(path, skip=[3])["x"]) == [2, 9]
 
 
 def test_an_empty_workbook_is_refused(workbook):

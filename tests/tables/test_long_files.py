@@ -1,4 +1,4 @@
-"""A long file is read by pandas' parser. What lies beyond its head is judged as strictly."""
+"""What lies beyond the sample of a long file is judged as strictly as the sample."""
 
 import numpy as np
 import pytest
@@ -7,8 +7,8 @@ from pandas.testing import assert_frame_equal
 from mlrlearn import MlrError
 from mlrlearn.tables import reader
 
-FILLER = "".join(f"{n % 7};{'ab'[n % 2]};{n % 5}\n" for n in range(reader.HEAD + 10))
-LATE = reader.HEAD + 12
+FILLER = "".join(f"{n % 7};{'ab'[n % 2]};{n % 5}\n" for n in range(reader.SAMPLE + 10))
+LATE = reader.SAMPLE + 12
 
 
 def outcome(read, text, **options):
@@ -26,18 +26,19 @@ def outcome(read, text, **options):
         "1.5;a;2", '"1,5";a;2', "1.234;a;2", '"1,234";a;2', "−1;a;2", "inf;a;2", "1;a;n/a ",
         "9007199254740993;a;2\n", "1" + "0" * 30 + ";a;2", '1;"a\nb";2', '1;"a\nb"', '1;"a;2',
         '1;";2\n1;";2', "y;g;x", "Total;;9", "1;007;2", "---;---;---", "0x10;a;1_0",
+        "# 1;a;2", "#wet", "#1;a;2", "#N/A;a;2", '1;"a;b"', '1;"a;b";', "1;a\r1;a;2",
     ],
 )  # fmt: skip
 def test_a_late_oddity_is_treated_as_in_a_short_file(read, monkeypatch, late, sep):
     text = f"y;g;x\n{FILLER}{late}\n3;b;4\n".replace(";", sep)
-    in_bulk = outcome(read, text)
-    monkeypatch.setattr(reader, "HEAD", 10_000)
-    row_by_row = outcome(read, text)
-    assert type(in_bulk) is type(row_by_row)
-    if isinstance(in_bulk, str):
-        assert in_bulk == row_by_row
+    late_in_file = outcome(read, text)
+    monkeypatch.setattr(reader, "SAMPLE", 10_000)
+    in_sample = outcome(read, text)
+    assert type(late_in_file) is type(in_sample)
+    if isinstance(late_in_file, str):
+        assert late_in_file == in_sample
     else:
-        assert_frame_equal(in_bulk, row_by_row, check_exact=True)
+        assert_frame_equal(late_in_file, in_sample, check_exact=True)
 
 
 def test_late_lines_are_named_and_can_be_skipped(read):
@@ -46,7 +47,7 @@ def test_late_lines_are_named_and_can_be_skipped(read):
         read(text)
     with pytest.raises(MlrError, match=f"Line {LATE + 2} "):
         read(text, skip=[2, LATE])
-    assert len(read(text, skip=[2, LATE, LATE + 2])) == reader.HEAD + 10
+    assert len(read(text, skip=[2, LATE, LATE + 2])) == reader.SAMPLE + 10
 
 
 @pytest.mark.parametrize("mark", ".,")

@@ -78,6 +78,7 @@ def fresh(words: tuple[str, ...], folder: Path) -> None:
     """
     from mlrlearn import notebooks
     from mlrlearn.course import workspace
+    from mlrlearn.exercises.progress import forget
 
     name = " ".join(words)
     file = Path(name) if Path(name) in workspace.course_files() else notebooks.find(name)
@@ -85,6 +86,8 @@ def fresh(words: tuple[str, ...], folder: Path) -> None:
     click.echo(f"{folder / file} is a fresh copy.")
     if kept:
         click.echo(f"Your earlier work is beside it, in {kept.name}.")
+    if forget(file):
+        click.echo("Your progress in this lab starts again from nothing.")
 
 
 for command in (present, site, refresh, new_lab, assign, grade):

@@ -1,10 +1,12 @@
 """How JupyterLab opens and saves notebooks, so that they are still right on the next visit."""
 
+import asyncio
 from copy import deepcopy
 from typing import Any
 
 from jupyter_server.services.contents.largefilemanager import AsyncLargeFileManager
 
+from mlrlearn.course.front_page import show_progress
 from mlrlearn.notebooks import WIDGET_VIEW
 
 Model = dict[str, Any]
@@ -18,6 +20,7 @@ class CourseContents(AsyncLargeFileManager):
         if notebook := _notebook_in(model):
             _pictures_for_sliders(notebook)
             _name_this_python(notebook)
+            await asyncio.to_thread(show_progress, notebook)
         return model
 
     async def save(self, model: Model, path: str = "") -> Model:

@@ -10,7 +10,7 @@ TAG = "course-progress"  # of the cell that calls `mlr.progress()`
 def show_progress(notebook: dict[str, Any]) -> None:
     """Bring the output of the cell that shows progress up to date, if a notebook has one."""
     for cell in notebook.get("cells", []):
-        if TAG not in cell["metadata"].get("tags", []) or cell["cell_type"] != "code":
+        if TAG not in (cell.get("metadata", {}).get("tags") or []) or "outputs" not in cell:
             continue
         # Without a file, the stored output is right, and a first start need not wait for pandas.
         if Store("progress", version=1).path.exists():

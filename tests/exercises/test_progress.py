@@ -2,7 +2,6 @@
 
 import json
 from copy import deepcopy
-from dataclasses import replace
 from pathlib import Path
 
 import nbformat
@@ -95,7 +94,7 @@ def test_a_demonstration_is_not_the_students_work(folder, notebook, counts, monk
 
 
 def test_another_lab_of_the_same_name_has_progress_of_its_own():
-    own = replace(find_lab("cheddar"))
+    own = find_lab("cheddar")
     Session(own, key_for("week3/cheddar.py", own)).check(7, sigma2=102.6)
     assert "0 of 15" in cheddar()
     assert "1 of 15" in str(Session(own, key_for("cheddar.py", own)).progress())
@@ -111,6 +110,15 @@ def test_forgetting_resets_one_lab_even_in_a_kernel_that_is_still_open():
     lab.check(8, r2=0.652)
     assert "1 of 15" in cheddar()
     assert "The cement lab: 8 of 8" in str(mlr.progress())
+
+
+def test_a_fresh_copy_of_a_lab_resets_its_progress(mlrlearn, tmp_path):
+    (tmp_path / "labs").mkdir()
+    mlr.lab("cheddar").check(7, sigma2=102.6)
+    assert "progress" not in mlrlearn("fresh", "cement", "--folder", tmp_path).output
+    assert "1 of 15" in cheddar()
+    assert "progress" in mlrlearn("fresh", "lab1", "--folder", tmp_path).output
+    assert "0 of 15" in cheddar()
 
 
 def test_what_comes_next_follows_the_student_through_the_course():

@@ -1,4 +1,4 @@
-"""Running JupyterLab for study or for slides.
+"""Running JupyterLab.
 
 It runs on a configuration of its own, so the user's cannot open it to the network, turn its
 token off or choose another kernel. Options on the command line still have the last word.
@@ -6,12 +6,10 @@ token off or choose another kernel. Options on the command line still have the l
 
 import json
 import os
-import shutil
 import sysconfig
 from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 from urllib.parse import quote
 
 from jupyter_server import serverapp
@@ -54,17 +52,9 @@ def split_arguments(arguments: Sequence[str]) -> tuple[Path | None, list[str]]:
 def study(folder: Path, file: Path, options: Sequence[str]) -> None:
     """Open a notebook of a work folder, which remembers the student's settings and open tabs."""
     memory = folder / ".jupyterlab"
-    # The deck records that it is on, and would otherwise come back on by itself.
-    shutil.rmtree(memory / "settings/@deathbeds/jupyterlab-deck", ignore_errors=True)
     # These two are for `mlrlearn fresh` in JupyterLab's terminal.
     os.environ["MLRLEARN_FOLDER"] = str(folder)
     os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
-    serve(folder, file, options, memory, STUDY_SETTINGS)
-
-
-def serve(
-    folder: Path, file: Path, options: Sequence[str], memory: Path, settings: dict[str, Any]
-) -> None:
     configuration = {
         "ServerApp": {
             "root_dir": str(folder),
@@ -80,17 +70,12 @@ def serve(
             "user_settings_dir": str(memory / "settings"),
             "workspaces_dir": str(memory / "workspaces"),
             "extra_labextensions_path": [str(Path(__file__).with_name("extension"))],
-            "custom_css": True,
             "extension_manager": "readonly",  # the usual one asks PyPI for its list
         },
     }
     files = {
         "jupyter_server_config.json": json.dumps(configuration),
-        "labconfig/default_setting_overrides.json": json.dumps(settings),
-        "custom/custom.css": Path(__file__)
-        .with_name("slides")
-        .joinpath("slides.css")
-        .read_text(encoding="utf-8"),
+        "labconfig/default_setting_overrides.json": json.dumps(STUDY_SETTINGS),
     }
     with TemporaryDirectory() as config_folder:
         for name, text in files.items():

@@ -65,17 +65,9 @@ def test_moving_a_slider_redraws_its_figure(page, mlrlearn, choose, tmp_path):
         assert figure.get_attribute("src") != before
 
 
-def test_the_course_opens_on_its_front_page_and_never_as_slides(page, mlrlearn):
-    deck = page.locator(".jp-Deck")
-    with mlrlearn("present", "4"):
-        expect(deck).to_be_visible()
-    for _ in range(2):  # the first time, it is left in slide mode by hand
-        with mlrlearn():
-            expect(page).to_have_url(re.compile("lectures/00_start_here.ipynb"))
-            with page.expect_response(re.compile("settings/@deathbeds/jupyterlab-deck")):
-                expect(deck).to_have_count(0)
-                page.locator(".jp-NotebookPanel-toolbar [data-command='deck:toggle']").click()
-            expect(deck).to_be_visible()
+def test_the_course_opens_on_its_front_page(page, mlrlearn):
+    with mlrlearn():
+        expect(page).to_have_url(re.compile("lectures/00_start_here.ipynb"))
 
 
 def test_uploading_a_file_that_is_not_utf8_shows_no_error(page, mlrlearn, choose, tmp_path):

@@ -6,7 +6,7 @@ from nbformat.sign import NotebookNotary
 
 from mlrlearn import notebooks
 from mlrlearn.course import jupyterlab
-from mlrlearn.course.slides import deck
+from mlrlearn.course.slides import server
 from mlrlearn.paths import COURSE
 
 LAB = "labs/01_cheddar.ipynb"
@@ -16,7 +16,7 @@ LAB = "labs/01_cheddar.ipynb"
 def opened(monkeypatch, tmp_path):
     calls = []
     monkeypatch.chdir(tmp_path)
-    for module, name in ((jupyterlab, "study"), (deck, "present")):
+    for module, name in ((jupyterlab, "study"), (server, "present")):
         monkeypatch.setattr(module, name, lambda *arguments: calls.append(arguments))
     return calls
 

@@ -5,8 +5,9 @@ import json
 from contextlib import suppress
 from posixpath import dirname
 from queue import Empty
-from typing import Any
+from typing import Any, cast
 
+from jupyter_client.asynchronous import AsyncKernelClient
 from jupyter_server.auth.decorator import ws_authenticated
 from jupyter_server.base.handlers import JupyterHandler
 from jupyter_server.utils import ApiPath
@@ -28,7 +29,7 @@ class KernelRelay(WebSocketHandler, JupyterHandler):  # type: ignore[misc]
         folder = ApiPath(dirname(notebook))
         self._kernel_id = await self.kernel_manager.start_kernel(path=folder)
         self._kernel: Any = self.kernel_manager.get_kernel(self._kernel_id)
-        self._client: Any = self._kernel.client()
+        self._client = cast(AsyncKernelClient, self._kernel.client())
         self._client.start_channels(stdin=False, hb=False, control=False)
         await self._client.wait_for_ready()
         self._listening = asyncio.create_task(self._listen())

@@ -11,7 +11,7 @@ _KEPT = """\
 
 You have changed these files, so they are as you left them. To get a newer edition, close the \
 file's tab, choose **File ▸ New ▸ Terminal**, and type the command beside it. Your own copy then \
-stays next to the new one.
+stays next to the new one. For a lab, the count of exercises that you have right starts again.
 
 | File | Command |
 |:--|:--|"""

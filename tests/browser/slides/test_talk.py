@@ -171,6 +171,18 @@ def test_what_is_too_long_for_one_screen_is_shown_on_several(presenting):
         assert (forward, lecturer.place.text_content()) == ("7 / 7", "1.1 / 7")
 
 
+def test_a_long_left_side_comes_with_its_step_on_the_same_screen(presenting):
+    rows = [
+        f'<tr class="mlr-start"><td>left</td></tr><tr class="mlr-step"><td>step {number}</td></tr>'
+        for number in range(15)
+    ]
+    with presenting([slide(f'<table class="mlr-derivation">{"".join(rows)}</table>')]) as lecturer:
+        for number in range(15):
+            assert re.fullmatch(rf"(left step \d+ )*left step {number}", lecturer.sees())
+            lecturer.press("Space")
+        expect(lecturer.place).to_have_text("1.2 / 1")
+
+
 def test_a_printout_that_cannot_fit_is_noticed_and_scrolls(presenting):
     cells = [new_code_cell("print(*range(60), sep='\\n')", metadata=SLIDE), slide("Next")]
     with presenting(cells) as lecturer:

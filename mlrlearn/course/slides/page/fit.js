@@ -129,7 +129,9 @@ function repeatedHeight(block) {
 }
 
 function harmOfBreak(before, after) {
-  if (before.matches("h1, h2, h3, h4, h5, h6")) return 20;
+  if (before.matches("h1, h2, h3, h4, h5, h6, .mlr-start") || after.matches(".mlr-assumptions")) {
+    return 20;
+  }
   if (after.matches(".output, math, :has(> math[display=block]:only-child)")) return 5;
   if (before.matches("details")) return 0;
   if (before.matches(".output") || after.matches("details")) return 1;

@@ -2,7 +2,7 @@
 
 import { divide, enlarge, overflows } from "./fit.js";
 
-const GATE = ".fragment, .mlr-derivation tr + tr:not(.mlr-assumptions)";
+const GATE = ".fragment, .mlr-derivation tr:not(.mlr-start) + tr:not(.mlr-assumptions)";
 const stage = document.querySelector("main");
 const follows = (a, b) => b.compareDocumentPosition(a) & Node.DOCUMENT_POSITION_FOLLOWING;
 

@@ -6,9 +6,23 @@ tr(I − P)
   = n − p    [proved for all n and p]
 """
 
+from mlrlearn.proofs.arguments.distributions import follows
+from mlrlearn.proofs.arguments.independence import independent
+from mlrlearn.proofs.arguments.inequalities import at_least
 from mlrlearn.proofs.claims.display import Derivation
 from mlrlearn.proofs.claims.steps import checked, cited, derive, verify
 from mlrlearn.proofs.model import linear_model
 from mlrlearn.proofs.refusals import ProofError
 
-__all__ = ["Derivation", "ProofError", "checked", "cited", "derive", "linear_model", "verify"]
+__all__ = [
+    "Derivation",
+    "ProofError",
+    "at_least",
+    "checked",
+    "cited",
+    "derive",
+    "follows",
+    "independent",
+    "linear_model",
+    "verify",
+]

@@ -6,16 +6,17 @@ import sympy
 from sympy import Expr
 
 from mlrlearn.errors import unknown
+from mlrlearn.proofs.claims.examples import check_distribution
+from mlrlearn.proofs.expressions import laws, symbols
 from mlrlearn.proofs.expressions import nodes as ex
-from mlrlearn.proofs.expressions import symbols
-from mlrlearn.proofs.expressions.literals import valid_name
+from mlrlearn.proofs.expressions.literals import own_name
 from mlrlearn.proofs.expressions.nodes import Letter, Named, Node
 from mlrlearn.proofs.expressions.shapes import misfit, require_square, shape_of
-from mlrlearn.proofs.forms import algebra, moments
-from mlrlearn.proofs.forms.prover import Prover
+from mlrlearn.proofs.forms import scalars
 from mlrlearn.proofs.refusals import ill_formed
 
-KINDS = ("any", "symmetric", "invertible", "positive definite", "projection")
+_SQUARE = ("symmetric", "invertible", "positive definite", "projection")
+KINDS = ("any", *_SQUARE, "full row rank", "full column rank")
 
 
 class LinearModel:
@@ -43,8 +44,7 @@ class LinearModel:
     sigma2_hat = Named("sigmahat^2", SSE / (n - p))
     sigma2_mle = Named("sigmatilde^2", SSE / n)
 
-    # Any p×n matrix with DX = 0: it is then D(I − P), and every A(I − P) is such a matrix.
-    D = Named("D", Letter("_D", p, n) * (I - P))
+    D = symbols.D  # any p×n matrix with DX = 0
 
     # A new point, whose error is independent of ε.
     x0 = symbols.x0
@@ -76,7 +76,7 @@ class LinearModel:
         return ex.Trace(matrix)
 
     def rank(self, matrix: Any) -> Node:
-        """The rank. A step about it can be cited or checked on examples, but not proved."""
+        """The rank. It is known for an idempotent matrix and for one of full rank."""
         return ex.Rank(matrix)
 
     def derivative(self, function: Any, variable: Any) -> Node:
@@ -98,13 +98,13 @@ class LinearModel:
 
     def size(self, name: str) -> Expr:
         """A number of rows or columns that stands for every whole number from 1 up."""
-        return sympy.Symbol(valid_name(name), integer=True, positive=True)
+        return sympy.Symbol(own_name(name), integer=True, positive=True)
 
     def matrix(self, name: str, rows: Any, columns: Any = None, kind: str = "any") -> Node:
         """A fixed matrix, square unless `columns` is given, that stands for all of its kind.
 
-        The kinds are "any", "symmetric", "invertible", "positive definite" and "projection"
-        (symmetric and idempotent).
+        The kinds are "any", "symmetric", "invertible", "positive definite", "projection"
+        (symmetric and idempotent), "full row rank" and "full column rank".
 
         >>> m = linear_model()
         >>> m.matrix("Sigma", m.n, kind="positive definite").inv()
@@ -112,10 +112,19 @@ class LinearModel:
         """
         if kind not in KINDS:
             raise unknown('There is no kind of matrix "{name}".', kind, KINDS)
-        letter = Letter(name, _size(rows), _size(rows if columns is None else columns), kind)
-        if kind != "any":
+        rows, columns = _size(rows), _size(rows if columns is None else columns)
+        letter = Letter(own_name(name), rows, columns, kind)
+        if kind in _SQUARE:
             require_square(letter, "{0} is {1}, but a matrix of this kind is square.")
+        if kind == "full row rank" and scalars.sign(rows - columns, ()) == 1:
+            raise misfit("{0} is {1}, so it has too many rows for full row rank.", letter)
+        if kind == "full column rank" and scalars.sign(columns - rows, ()) == 1:
+            raise misfit("{0} is {1}, so it has too many columns for full column rank.", letter)
         return letter
+
+    def identity(self, size: Any) -> Node:
+        """The identity matrix of any size. `I` is n×n and `I_p` is p×p."""
+        return ex.Identity(_size(size))
 
     def vector(self, name: str, rows: Any) -> Node:
         """A fixed column vector that stands for all of them.
@@ -132,13 +141,27 @@ class LinearModel:
         size = shape_of(variance)[0]
         if size == 1 or variance.cols != size:
             raise misfit("{0} is {1}, but a vector's variance is a square matrix.", variance)
-        mean_form, form = map(Prover().normal_form, (mean, variance))
-        if moments.sources_of_chance(mean_form) or moments.sources_of_chance(form):
-            raise ill_formed(f"The mean and variance of {name} must not be random.")
-        if not algebra.are_equal(form, algebra.transpose(form)):
-            raise ill_formed(f'{variance} is not symmetric. Make it with kind="positive definite".')
         kind = "normal error" if normal else "error"
-        return Named(name, mean + Letter(f"_{name}_centred", size, 1, kind, variance))
+        error = Letter(f"_{own_name(name)}_centred", size, 1, kind, variance)
+        vector = ex.RandomVector(name, mean + error)
+        check_distribution(vector)
+        return vector
+
+    def Normal(self, mean: Any, variance: Any) -> laws.Law:
+        """The normal law of a number or a vector, for `follows`. Its variance may be singular."""
+        return laws.Normal(mean, variance)
+
+    def ChiSquared(self, df: Any) -> laws.Law:
+        """The central χ² law, for `follows`."""
+        return laws.ChiSquared(df)
+
+    def T(self, df: Any) -> laws.Law:
+        """Student's t law, for `follows`."""
+        return laws.T(df)
+
+    def F(self, df1: Any, df2: Any) -> laws.Law:
+        """The central F law, for `follows`."""
+        return laws.F(df1, df2)
 
     def named(self, name: str, definition: Any) -> Node:
         """An abbreviation: shown by its name, and checked by its definition.
@@ -147,10 +170,18 @@ class LinearModel:
         >>> m.named("betatilde", (m.C + m.D) * m.Y)
         β̃
         """
-        return Named(name, definition)
+        return Named(own_name(name), definition)
 
     def __repr__(self) -> str:
         return "Y = Xβ + ε, with X fixed, n×p, of rank p < n, and ε ~ N(0, σ²I)"
+
+
+# The model's own symbols, by name.
+SYMBOLS: dict[str, Expr] = {
+    part.name: part
+    for part in vars(LinearModel).values()
+    if isinstance(part, ex.Leaf | sympy.Symbol)
+}
 
 
 class SumOfSquares(ex.Call):

@@ -4,28 +4,39 @@ import html
 import re
 import textwrap
 import unicodedata
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from sympy import Expr
 
-from mlrlearn.proofs.expressions.notation import LATEX, TEXT, Text
+from mlrlearn.proofs.claims.premises import Premise
+from mlrlearn.proofs.expressions.notation import LATEX, TEXT
 
 _LONGEST_START = 12  # characters; a longer left side gets a line to itself
 _REASON_WIDTH = 40  # characters
+PROVED = "proved for all n and p"
+PROVED_IF_NORMAL = "proved for all n and p, using normality"
 _SIGNS = {"proved": "✓", "checked": "○", "cited": "§"}
+_RELATIONS = {"=": "=", "≥": r"\geq", "∼": r"\sim", "⫫": r"\perp\!\!\!\perp"}
 _CELL = "border: none; padding: 0.25em 0.15em; vertical-align: baseline; text-align: "
 _WRAP = "display: flex; flex-wrap: wrap; align-items: baseline; justify-content: space-between"
+_PREMISES = "font-size: 0.85em; width: 0; min-width: 100%; white-space: normal"
 _LATEX_ESCAPES = {"\\": r"\backslash", "^": r"\wedge", "~": r"\sim", "<": "<", ">": ">"}
 
 
 @dataclass(frozen=True)
 class Line:
-    """One line. Its `status` is "proved", "checked" or "cited", and `mark` says so in words."""
+    """One line. Its `status` is "proved", "checked" or "cited", and `mark` says so in words.
+
+    It relates its expression to the line before, or to `left` if it starts a new statement.
+    """
 
     expression: Expr
     reason: str
     status: str
     mark: str
+    relation: str = "="
+    left: Expr | None = None
 
 
 def _width(text: str) -> int:
@@ -60,72 +71,82 @@ def _latex_text(text: str) -> str:
     )
 
 
+def _sentence(premise: Premise, text: Callable[[str], str], math: Callable[[Expr], str]) -> str:
+    """Write a premise, with mathematics in its slots."""
+    pieces = re.split(r"\{(\d)\}", premise.sentence)
+    return "".join(
+        math(premise.slots[int(piece)]) if index % 2 else text(piece)
+        for index, piece in enumerate(pieces)
+    )
+
+
+def _formula(step: Line) -> str:
+    return f"{_RELATIONS[step.relation]} {LATEX.write(step.expression)}"
+
+
 @dataclass(frozen=True, repr=False)
 class Derivation:
-    """What `verify` and `derive` return: `start`, then `steps`, each equal to the one before."""
+    """A checked claim, to display: `start`, then `steps`, and the `premises` that they rest on."""
 
     start: Expr
     steps: tuple[Line, ...]
-    positive: tuple[Expr, ...] = ()
+    premises: tuple[Premise, ...] = ()
 
     @property
     def proved(self) -> bool:
         """Whether every step was proved for all n and p."""
         return all(step.status == "proved" for step in self.steps)
 
-    def _proviso(self, notation: Text) -> str:
-        return ", ".join(f"{notation.write(given)} > 0" for given in self.positive)
-
-    def _starts_alone(self) -> bool:
-        return len(self.steps) > 1 and _width(TEXT.write(self.start)) > _LONGEST_START
+    def _lefts(self) -> list[Expr | None]:
+        return [self.start, *(step.left for step in self.steps[1:])]
 
     def __repr__(self) -> str:
         sides = [TEXT.write(step.expression) for step in self.steps]
-        widest = max(map(_width, sides))
-        lines = [TEXT.write(self.start)]
-        for side, step in zip(sides, self.steps, strict=True):
+        widest, lines = max(map(_width, sides)), []
+        for left, side, step in zip(self._lefts(), sides, self.steps, strict=True):
             note = f"{step.reason} [{step.mark}]".strip()
-            lines.append(f"  = {side}{' ' * (widest - _width(side))}    {note}")
-        if self.positive:
-            lines.append(f"provided that {self._proviso(TEXT)}")
-        return "\n".join(lines)
+            lines += [] if left is None else [TEXT.write(left)]
+            lines.append(f"  {step.relation} {side}{' ' * (widest - _width(side))}    {note}")
+        return "\n".join(lines + [_sentence(each, str, TEXT.write) for each in self.premises])
 
     def _repr_html_(self) -> str:
         """Lay out the steps. Slides and the site rely on the class names in docs/proofs.md."""
-        start, rows = _html_math(LATEX.write(self.start)), []
-        if self._starts_alone():
-            rows.append(_html_row("mlr-start", _html_wide(start)))
-            start = "&emsp;"
         # Notes of one width line up at the right, and drop below a formula that leaves no room.
         longest = max(max(_width(step.reason), 0.8 * len(step.mark) + 2) for step in self.steps)
-        width = f"width: {min(longest / 2 + 1, 28):.0f}em; max-width: 55vw"
-        for step in self.steps:
+        width, rows = f"width: {min(longest / 2 + 1, 28):.0f}em; max-width: 55vw", []
+        for left, step in zip(self._lefts(), self.steps, strict=True):
+            start = "" if left is None else _html_math(LATEX.write(left))
+            if start and len(self.steps) > 1 and _width(TEXT.write(left)) > _LONGEST_START:
+                rows.append(_html_row("mlr-start", _html_wide(start)))
+                start = "&emsp;"
             cells = (
                 f'<td class="mlr-left" style="{_CELL}right; white-space: nowrap">{start}</td>'
                 f'<td style="{_CELL}left"><div style="{_WRAP}">'
                 f'<div class="mlr-formula" style="white-space: nowrap; margin-right: 1.3em">'
-                f"{_html_math('= ' + LATEX.write(step.expression))}</div>"
+                f"{_html_math(_formula(step))}</div>"
                 f'<div class="mlr-note" style="font-size: 0.85em; {width}">'
                 f'<div class="mlr-reason">{_html_text(step.reason)}</div>'
                 f'<div class="mlr-verdict" style="font-size: 0.8em; opacity: 0.75">'
                 f"{_SIGNS[step.status]}&nbsp;{step.mark}</div></div></div></td>"
             )
             rows.append(_html_row("mlr-step", cells))
-            start = ""
-        if self.positive:
-            proviso = f"provided that {_html_math(self._proviso(LATEX))}"
-            rows.append(_html_row("mlr-assumptions", _html_wide(proviso)))
+        if self.premises:
+            sentences = (
+                _sentence(each, _html_text, lambda slot: _html_math(LATEX.write(slot)))
+                for each in self.premises
+            )
+            # With no width of its own, the text wraps to that of the steps.
+            block = f'<div style="{_PREMISES}">{" ".join(sentences)}</div>'
+            rows.append(_html_row("mlr-assumptions", _html_wide(block)))
         style = "font-size: 1.1em; table-layout: auto; border: none; margin: 0.3em 0"
         return "\n".join([f'<table class="mlr-derivation" style="{style}">', *rows, "</table>"])
 
     def _repr_latex_(self) -> str:
-        start, rows = LATEX.write(self.start), []
-        for step in self.steps:
+        rows = []
+        for left, step in zip(self._lefts(), self.steps, strict=True):
             notes = textwrap.wrap(step.reason, _REASON_WIDTH)
             notes += textwrap.wrap(f"[{step.mark}]", _REASON_WIDTH)
             note = r" \\ & & ".join(map(_latex_text, notes))
-            rows.append(rf"{start} & = {LATEX.write(step.expression)} & {note}")
-            start = ""
-        if self.positive:
-            rows.append(rf" & \text{{provided that }} {self._proviso(LATEX)} & ")
+            rows.append(rf"{'' if left is None else LATEX.write(left)} & {_formula(step)} & {note}")
+        rows += [f" & {_sentence(each, _latex_text, LATEX.write)} & " for each in self.premises]
         return "$$\\begin{array}{rll}\n" + " \\\\\n".join(rows) + "\n\\end{array}$$"

@@ -2,27 +2,32 @@
 
 import random
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import reduce
+from itertools import islice
 from operator import matmul
 from typing import Any
 
 import sympy
 from sympy import Expr, Matrix, Rational
 from sympy.core.assumptions import check_assumptions
+from sympy.solvers.solveset import NonlinearError
 
 from mlrlearn.proofs.expressions import nodes as ex
 from mlrlearn.proofs.expressions import symbols
 from mlrlearn.proofs.expressions.notation import TEXT
 from mlrlearn.proofs.expressions.shapes import NUMBER, shape_of
-from mlrlearn.proofs.forms.algebra import Closed
-from mlrlearn.proofs.forms.prover import Prover
+from mlrlearn.proofs.forms import moments
+from mlrlearn.proofs.forms.algebra import Closed, Form
+from mlrlearn.proofs.forms.prover import Pair, Prover
 from mlrlearn.proofs.forms.scalars import HIGHEST_POWER
 from mlrlearn.proofs.forms.words import Word
 from mlrlearn.proofs.refusals import ProofError, ill_formed
 
 SIZES = [(3, 2), (4, 2), (4, 3), (6, 4)]
 LARGEST = 12
-_DRAWS = 3
+_DRAWS, _TRIES = 3, 12  # of each size
+_REAL = sympy.Symbol("x", real=True).assumptions0
 _NUMBERS = [*map(Rational, (2, 3, 1, 4, -1, -2)), Rational(1, 2), sympy.S.Zero]
 
 
@@ -30,7 +35,7 @@ class Example:
     """Values in whole numbers and fractions for every symbol, drawn when first needed."""
 
     def __init__(self, n: int, p: int, seed: int, prover: Prover) -> None:
-        self._random = random.Random(seed)
+        self._seed, self._random = seed, random.Random(seed)
         self._prover = prover
         self._values: dict[Expr, Matrix] = {}
         sizes = {symbols.n: n, symbols.p: p, symbols.p1: 1 + seed % (p - 1)}
@@ -42,6 +47,12 @@ class Example:
             self._values[expression] = self._compute(expression)
         return self._values[expression]
 
+    def draw(self, *expressions: Expr) -> None:
+        """Give a value to every letter, and raise if this example cannot have one of them."""
+        for part in symbols.parts_of(*expressions):
+            if isinstance(part, ex.Letter) or _is_plain(part):
+                self.value(part)
+
     def sides(self, left: Expr, right: Expr) -> tuple[Matrix, Matrix]:
         """Compute two expressions, giving a plain 0 the shape of the other."""
         a, b = self.value(left), self.value(right)
@@ -51,9 +62,33 @@ class Example:
         """Give the values from which a reader can compute the expressions."""
         shown = {"n": self._numbers[symbols.n], "p": self._numbers[symbols.p]}
         for part in symbols.parts_of(*expressions):
-            if part.is_Symbol or _is_data(part):
-                shown[TEXT.write(part)] = plain(self.value(part))
+            if _is_plain(part) or _is_data(part):
+                with suppress(ProofError):
+                    shown[TEXT.write(part)] = plain(self.value(part))
         return shown
+
+    def satisfy(self, equations: Sequence[Pair]) -> bool:
+        """Choose a free letter of each equation so that they all hold, and say if they then do."""
+        gaps = [ex.Difference(*pair) for pair in equations]
+        free = list(dict.fromkeys(letter for gap in gaps for letter in _free_letters(gap)[:1]))
+        unknowns = {a: Matrix(*self._shape(a), lambda i, j: sympy.Dummy()) for a in free}
+        self._reset(unknowns)
+        entries = [entry for matrix in unknowns.values() for entry in matrix]
+        try:
+            zeros = [entry.expand() for gap in gaps for entry in self.value(gap)]
+            solution = next(iter(sympy.linsolve(zeros, entries)), entries) if entries else []
+        except NonlinearError:  # such as AᵀA = I or uᵀu = 1
+            self._reset({letter: sympy.eye(*self._shape(letter)) for letter in free})
+        else:
+            rest = {entry: Rational(self._random.randint(-2, 3)) for entry in entries}
+            chosen = {a: b.xreplace(rest) for a, b in zip(entries, solution, strict=True)}
+            self._reset({letter: matrix.xreplace(chosen) for letter, matrix in unknowns.items()})
+        return all(self.value(gap).is_zero_matrix for gap in gaps)
+
+    def _reset(self, values: dict[Expr, Matrix]) -> None:
+        """Set some letters, and forget all that was computed from letters."""
+        drawn = {a: b for a, b in self._values.items() if isinstance(a, ex.Letter) or _is_plain(a)}
+        self._values = drawn | values
 
     def _number(self, expression: Expr) -> Expr:
         return self.value(expression)[0, 0]
@@ -131,16 +166,19 @@ class Example:
     def _from_normal_form(self, node: Expr) -> Matrix:
         """Compute a mean or derivative, which the values at one point do not determine."""
         self.value(node.args[0]), self.value(node.args[-1])  # raises if either is undefined
-        total = sympy.zeros(*self._shape(node))
-        for word, coefficient in self._prover.normal_form(node).items():
+        return self._sum(self._prover.normal_form(node), node)
+
+    def _sum(self, form: Form, shaped: Expr) -> Matrix:
+        total = sympy.zeros(*self._shape(shaped))
+        for word, coefficient in form.items():
             matrix = self._product(word) if word else sympy.eye(total.rows)
             total += self._number(coefficient) * matrix
         return total
 
     def _product(self, word: Word) -> Matrix:
         factors = []
-        for letter, transposed, inverted in word:
-            matrix = self.value(letter.inv() if inverted else letter)
+        for letter, transposed in word:
+            matrix = self.value(letter)
             factors.append(matrix.T if transposed else matrix)
         return reduce(matmul, factors)
 
@@ -154,6 +192,8 @@ class Example:
         return Matrix(rows, columns, lambda i, j: self._random.randint(-2, 3))
 
     def _draw_full_rank(self, rows: int, columns: int, intercept: bool = False) -> Matrix:
+        if columns > rows:
+            raise ProofError("There is no matrix of full rank with these sizes.")
         while True:
             matrix = self._draw(rows, columns)
             if intercept:
@@ -163,6 +203,8 @@ class Example:
 
     def _draw_letter(self, letter: ex.Letter) -> Matrix:
         rows, columns = self._shape(letter)
+        if matrix := self._prover.inverses.letters.get(letter):
+            return self._sum(matrix, letter).inv()
         match letter:
             case symbols.X:
                 return self._draw_full_rank(rows, columns, intercept=True)
@@ -170,14 +212,16 @@ class Example:
                 return Matrix([1, *self._draw(rows - 1, 1)])
             case symbols.FIRST | symbols.FIRST_KEPT | symbols.KEEP:
                 return sympy.eye(rows, columns)
-            case symbols.GRAM_INVERSE | symbols.KEPT_GRAM_INVERSE:
-                kept = self.value(symbols.X)[:, :rows]
-                return (kept.T * kept).inv()
+            case symbols.D:
+                X = self.value(symbols.X)
+                return self._draw(rows, columns) * (sympy.eye(columns) - X * (X.T * X).inv() * X.T)
             case ex.Letter(kind="symmetric"):
                 half = self._draw(rows, rows)
-                return half + half.T
-            case ex.Letter(kind="invertible"):
-                return self._draw_full_rank(rows, rows)
+                return half * half.T if self._seed % 3 == 2 else half + half.T
+            case ex.Letter(kind="invertible" | "full column rank"):
+                return self._draw_full_rank(rows, columns)
+            case ex.Letter(kind="full row rank"):
+                return self._draw_full_rank(columns, rows).T
             case ex.Letter(kind="positive definite"):
                 root = self._draw_full_rank(rows, rows)
                 return root.T * root
@@ -186,8 +230,33 @@ class Example:
                 return basis * (basis.T * basis).inv() * basis.T
             case ex.Letter(is_random=True):  # drawn from its variance's column space
                 variance = self.value(letter.variance)
+                if not is_semidefinite(variance):
+                    raise ProofError(f"{letter.variance} is not a variance in this example.")
                 return (variance if variance.det() == 0 else 1) * self._draw(rows, 1)
         return self._draw(rows, columns)
+
+
+def _is_plain(part: Expr) -> bool:
+    return type(part) is sympy.Symbol
+
+
+def _free_letters(expression: Expr) -> list[Expr]:
+    """List the letters that may take any value and are not inside a power, with β first."""
+    parts = list(symbols.parts_of(expression))
+    powers = (part for part in parts if isinstance(part, ex.Power | sympy.Pow | ex.Rank))
+    divisors = (part.args[1] for part in parts if isinstance(part, ex.Quotient))
+    tied = set(symbols.parts_of(*powers, *divisors))
+    letters = [part for part in parts if isinstance(part, ex.Letter) and part.kind == "any"]
+    numbers = [
+        part for part in parts if _is_plain(part) and part.assumptions0.items() <= _REAL.items()
+    ]
+    free = [part for part in letters + numbers if part not in tied]
+    return sorted(free, key=lambda letter: letter != symbols.beta)
+
+
+def is_semidefinite(matrix: Matrix) -> bool:
+    """Say whether an exact matrix is symmetric and positive semidefinite."""
+    return bool(matrix.is_symmetric() and matrix.is_positive_semidefinite)
 
 
 def _is_data(part: Expr) -> bool:
@@ -204,11 +273,40 @@ def plain(matrix: Matrix) -> Any:
 
 
 def examples(
-    sizes: Sequence[tuple[int, int]], positive: Sequence[Expr], prover: Prover
+    prover: Prover,
+    positive: Sequence[Expr] = (),
+    assuming: Sequence[Pair] = (),
+    sizes: Sequence[tuple[int, int]] = SIZES,
 ) -> Iterator[Example]:
     """Draw the same few examples of each size (n, p) every time, keeping those allowed."""
+
+    def is_allowed(example: Example) -> bool:
+        try:
+            if assuming and not example.satisfy(assuming):
+                return False
+            return all(example.value(given).is_positive_definite for given in positive)
+        except ProofError:
+            return False
+
     for n, p in sizes:
-        for seed in range(_DRAWS):
-            example = Example(n, p, seed, prover)
-            if all(example.value(given)[0, 0].is_positive for given in positive):
-                yield example
+        drawn = (Example(n, p, seed, prover) for seed in range(_TRIES))
+        yield from islice(filter(is_allowed, drawn), _DRAWS)
+
+
+def check_distribution(vector: ex.RandomVector) -> None:
+    """Refuse a mean and a variance that no random vector has."""
+    (mean, error), prover = vector.definition.args, Prover()
+    mean_form, form = map(prover.normal_form, (mean, error.variance))
+    if moments.sources_of_chance(mean_form) or moments.sources_of_chance(form):
+        raise ill_formed(f"The mean and variance of {vector} must not be random.")
+    if not prover.algebra.is_symmetric(form):
+        raise ill_formed(
+            f'{error.variance} is not symmetric. Make it with kind="positive definite".'
+        )
+    if prover.reader.sign(error.variance):
+        return
+    for example in examples(prover):
+        with suppress(ProofError):
+            if is_semidefinite(example.value(error.variance)):
+                return
+    raise ill_formed(f"{error.variance} is not positive semidefinite, so it is not a variance.")

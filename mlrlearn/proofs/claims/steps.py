@@ -1,17 +1,13 @@
 """Checking one step, or a whole derivation."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sympy import Expr
-
-from mlrlearn.proofs.claims.display import Derivation, Line
+from mlrlearn.proofs.claims.display import PROVED, PROVED_IF_NORMAL, Derivation, Line
 from mlrlearn.proofs.claims.examples import LARGEST
-from mlrlearn.proofs.claims.judging import Equation, check_names, check_nothing_was_cancelled
+from mlrlearn.proofs.claims.judging import Equation, Setting
 from mlrlearn.proofs.expressions.nodes import adopt
-from mlrlearn.proofs.forms.algebra import TOO_LARGE
-from mlrlearn.proofs.refusals import ProofError, ill_formed
+from mlrlearn.proofs.refusals import ProofError, ill_formed, refusing_deep_nesting
 
 
 @dataclass(frozen=True)
@@ -29,9 +25,9 @@ def cited(expression: Any, reason: str) -> Claim:
 
     >>> from mlrlearn.proofs import linear_model
     >>> m = linear_model()
-    >>> derive(m.rank(m.P), cited(m.tr(m.P), "P is idempotent"))
-    rank(P)
-      = tr(P)    P is idempotent [cited lemma, not proved here]
+    >>> derive(m.P.det(), cited(0, "P is singular"))
+    det(P)
+      = 0    P is singular [cited lemma, not proved here]
     """
     return Claim(expression, reason, "cited")
 
@@ -50,13 +46,11 @@ def checked(expression: Any, reason: str, n: int = 5, p: int = 3) -> Claim:
     return Claim(expression, reason, "checked", (n, p))
 
 
-def _judge(previous: Any, claim: Claim, positive: Sequence[Expr]) -> Line:
-    equation = Equation(adopt(previous), adopt(claim.expression), positive)
-    check_nothing_was_cancelled(previous, claim.expression)
+def _judge(previous: Any, claim: Claim, setting: Setting) -> Line:
+    equation = Equation(adopt(previous), adopt(claim.expression), setting)
     if claim.status == "proved":
         equation.prove()
-        normal = equation.prover.used_normality
-        mark = "proved for all n and p, using normality" if normal else "proved for all n and p"
+        mark = PROVED_IF_NORMAL if equation.prover.used_normality else PROVED
     elif claim.status == "checked":
         agreements = equation.count_agreements([claim.size])
         equation.try_to_refute()
@@ -69,14 +63,13 @@ def _judge(previous: Any, claim: Claim, positive: Sequence[Expr]) -> Line:
     return Line(equation.right, claim.reason, claim.status, mark)
 
 
-def _assumptions(positive: Any) -> tuple[Expr, ...]:
-    return tuple(map(adopt, positive if isinstance(positive, list | tuple) else [positive]))
-
-
-def verify(lhs: Any, rhs: Any, reason: str = "", *, positive: Any = ()) -> Derivation:
+def verify(
+    lhs: Any, rhs: Any, reason: str = "", *, positive: Any = (), assuming: Any = ()
+) -> Derivation:
     """Prove lhs = rhs for all n and p and give the step to display, or raise ProofError.
 
-    `positive` lists numbers to assume positive, so that the step may divide by them.
+    `positive` lists numbers to assume positive, and matrices to assume positive definite.
+    `assuming` lists equations to assume, such as a null hypothesis, each as (left, right).
 
     >>> from mlrlearn.proofs import linear_model
     >>> m = linear_model()
@@ -84,10 +77,13 @@ def verify(lhs: Any, rhs: Any, reason: str = "", *, positive: Any = ()) -> Deriv
     E[SSE]
       = σ²(n − p)    [proved for all n and p]
     """
-    return derive(lhs, (rhs, reason), positive=positive)
+    return derive(lhs, (rhs, reason), positive=positive, assuming=assuming)
 
 
-def derive(start: Any, *steps: tuple[Any, str] | Claim, positive: Any = ()) -> Derivation:
+@refusing_deep_nesting
+def derive(
+    start: Any, *steps: tuple[Any, str] | Claim, positive: Any = (), assuming: Any = ()
+) -> Derivation:
     """Check a chain of equalities and give it to display, or raise ProofError at a bad step.
 
     A step is a pair (expression, reason), which must be proved equal to the line before it, or
@@ -95,27 +91,22 @@ def derive(start: Any, *steps: tuple[Any, str] | Claim, positive: Any = ()) -> D
 
     >>> from mlrlearn.proofs import linear_model
     >>> m = linear_model()
-    >>> derive(m.E(m.beta_hat), (m.C * m.E(m.Y), "C is fixed"), (m.beta, "CX = I"))
-    E[β̂]
-      = C E[Y]    C is fixed [proved for all n and p]
-      = β         CX = I [proved for all n and p]
+    >>> derive(m.E(m.Y_hat), (m.P * m.E(m.Y), "P is fixed"), (m.X * m.beta, "PX = X"))
+    E[Ŷ]
+      = P E[Y]    P is fixed [proved for all n and p]
+      = Xβ        PX = X [proved for all n and p]
     """
     if not steps:
         raise ill_formed('A derivation needs a step: derive(start, (expression, "reason"), …).')
-    assumed = _assumptions(positive)
-    lines, done = [start], []
+    setting, previous, done = Setting(positive, assuming), start, []
     for number, step in enumerate(steps, 1):
         try:
-            claim = _as_claim(step)
-            lines.append(claim.expression)
-            check_names(*map(adopt, lines), *assumed)
-            done.append(_judge(lines[-2], claim, assumed))
-        except RecursionError:
-            raise ProofError(TOO_LARGE) from None
+            done.append(_judge(previous, _as_claim(step), setting))
         except ProofError as error:
             message = f"Step {number}: {error}" if len(steps) > 1 else str(error)
-            raise ProofError(message, error.verdict, error.counterexample) from None
-    return Derivation(adopt(start), tuple(done), assumed)
+            raise error.reworded(message) from None
+        previous = done[-1].expression
+    return setting.derivation(adopt(start), done)
 
 
 def _as_claim(step: Any) -> Claim:

@@ -14,6 +14,13 @@ def valid_name(name: object) -> str:
     return name
 
 
+def own_name(name: object) -> str:
+    """Refuse a name that a user cannot give. Those that start with _ are the checker's own."""
+    if valid_name(name).startswith("_"):
+        raise ill_formed(f"{name!r} starts with _. Start a name with a letter.")
+    return str(name)
+
+
 def exact_fraction(number: sympy.Float) -> sympy.Rational:
     """Read a short decimal such as 0.5 exactly. A long one has been rounded."""
     short = f"{float(number):.6g}"

@@ -7,6 +7,7 @@ asked, so the checker sees every inverse. A 1×1 matrix and a number are the sam
 
 from functools import reduce
 from typing import Any, NoReturn
+from weakref import WeakValueDictionary
 
 import sympy
 from sympy import Expr, MatrixExpr, S
@@ -161,10 +162,18 @@ class Named(Leaf):
         named = sympy.Basic.__new__(cls)
         named.name, named.definition = valid_name(name), adopt(definition)
         named._shape = shape_of(named.definition)
-        return named
+        # Equal abbreviations are one object, so comparing them never opens their definitions.
+        return _ABBREVIATIONS.setdefault((cls, named.name, named.definition), named)
 
     def _hashable_content(self) -> tuple[Any, ...]:
         return self.name, self.definition
+
+
+_ABBREVIATIONS: WeakValueDictionary[tuple, Named] = WeakValueDictionary()
+
+
+class RandomVector(Named):
+    """A name for a mean plus an error vector of its own."""
 
 
 class Call(Node):
@@ -173,10 +182,6 @@ class Call(Node):
 
 class Identity(Node):
     """The identity matrix of a given size."""
-
-
-class SympyIdentity(Identity):
-    """sympy's own identity matrix, which may be all that is left of a cancelled inverse."""
 
 
 class Zero(Node):
@@ -320,7 +325,6 @@ _COUNTERPARTS = {
     sympy.Determinant: Determinant,
     sympy.log: Logarithm,
     sympy.exp: Exponential,
-    sympy.Identity: SympyIdentity,
     sympy.ZeroMatrix: Zero,
     sympy.OneMatrix: Ones,
 }
@@ -336,8 +340,11 @@ def adopt(value: Any) -> Expr:
         raise ill_formed(
             f"A step is built from the symbols of linear_model(), not from {type(value).__name__}."
         ) from None
-    if type(value) is sympy.MatrixSymbol:
-        return Letter(value.name, *value.shape)
+    if isinstance(value, sympy.MatrixSymbol | sympy.Identity):
+        raise ill_formed(
+            "sympy simplifies its own MatrixSymbol and Identity before a step can be checked, and "
+            "cancels inverses that do not exist. Use m.matrix(), m.I, m.I_p or m.identity()."
+        )
     if isinstance(value, sympy.ImmutableMatrix) and value.shape == NUMBER:
         return adopt(value[0, 0])
     if isinstance(value, sympy.Float):

@@ -7,6 +7,7 @@ from sympy import Expr
 from sympy.printing.str import StrPrinter
 
 from mlrlearn.proofs.expressions import nodes as ex
+from mlrlearn.proofs.expressions.laws import Law
 from mlrlearn.proofs.expressions.shapes import NUMBER, shape_of
 from mlrlearn.proofs.expressions.symbols import n
 
@@ -40,7 +41,7 @@ def _tightness(node: Expr) -> int:
             return POWER
         case ex.Leaf():
             return POWER if "^" in node.name else ATOM
-        case ex.Node():
+        case ex.Node() | Law():
             return ATOM
     if _is_negated(node):
         return SUM
@@ -117,6 +118,8 @@ class Text:
         match node:
             case ex.Leaf():
                 return self.name(node.name)
+            case ex.Call() | Law():
+                return self.name(node.name) + self.bracket(", ".join(map(write, node.args)))
             case ex.Identity(args=(size,)):
                 return self.name(f"I_{size}" if size != n and size.is_Atom else "I")
             case ex.Zero():
@@ -141,8 +144,6 @@ class Text:
                 return self.operator("E") + self.bracket(write(inner), "[]")
             case ex.Derivative(args=(function, variable)):
                 return self.derivative(write(variable)) + write(function, POWER)
-            case ex.Call():
-                return self.name(node.name) + self.bracket(", ".join(map(write, node.args)))
             case ex.Node():
                 inside = self.bracket(", ".join(map(write, node.args)))
                 return self.operator(_FUNCTIONS[type(node)]) + inside
@@ -224,5 +225,5 @@ class Latex(Text):
 TEXT, LATEX = Text(), Latex()
 
 # str() and sympy.latex() look for these two methods.
-ex.Node._sympystr = lambda node, printer: TEXT.write(node)
-ex.Node._latex = lambda node, printer: LATEX.write(node)
+ex.Node._sympystr = Law._sympystr = lambda node, printer: TEXT.write(node)
+ex.Node._latex = Law._latex = lambda node, printer: LATEX.write(node)

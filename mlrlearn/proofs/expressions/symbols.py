@@ -11,32 +11,37 @@ from mlrlearn.proofs.expressions.nodes import Call, Identity, Letter, Named
 n, p, p1 = sympy.symbols("n p p_1", integer=True, positive=True)
 sigma = sympy.Symbol("sigma", positive=True)
 
-X = Letter("X", n, p, "design")
+X = Letter("X", n, p, "full column rank")
 beta = Letter("beta", p, 1)
 epsilon = Letter("epsilon", n, 1, "normal error", sigma**2 * Identity(n))
-x0 = Letter("x_0", p, 1, "design")
+x0 = Letter("x_0", p, 1, "full column rank")
+D = Letter("D", p, n, "annihilator")  # any matrix with DX = 0
 
 # FIRST is (1, 0, …, 0)ᵀ, so X·FIRST is the column of ones. X·KEEP is the first p₁ columns of X.
-FIRST = Letter("_first", p, 1, "design")
-FIRST_KEPT = Letter("_first_kept", p1, 1, "design")
-KEEP = Letter("_keep", p, p1, "design")
+FIRST = Letter("_first", p, 1, "full column rank")
+FIRST_KEPT = Letter("_first_kept", p1, 1, "full column rank")
+KEEP = Letter("_keep", p, p1, "full column rank")
 ones = Named("1", X * FIRST)
 
 # (XᵀX)⁻¹ and (X₁ᵀX₁)⁻¹, which exist because X has full column rank.
-GRAM_INVERSE = Letter("_gram_inverse", p, p, "gram inverse")
-KEPT_GRAM_INVERSE = Letter("_kept_gram_inverse", p1, p1, "gram inverse")
+GRAM_INVERSE = Letter("_gram_inverse", p, p, "positive definite")
+KEPT_GRAM_INVERSE = Letter("_kept_gram_inverse", p1, p1, "positive definite")
 
 # The error of a new response is the first entry of a second, independent vector of errors.
 NEW_ERRORS = Letter("_new_errors", p, 1, "normal error", sigma**2 * Identity(p))
 
 
 def parts_of(*expressions: Expr) -> Iterator[Expr]:
-    """Walk through expressions, their sizes, and the definitions behind their names."""
-    for expression in expressions:
+    """Walk through expressions, their sizes, and the definitions behind their names, once each."""
+    waiting, seen = list(reversed(expressions)), set()
+    while waiting:
+        if (expression := waiting.pop()) in seen:
+            continue
+        seen.add(expression)
         yield expression
         if isinstance(expression, Named | Call):
-            yield from parts_of(expression.definition)
+            waiting.append(expression.definition)
         elif isinstance(expression, Letter):
-            yield from parts_of(*expression.shape, expression.variance)
+            waiting += [expression.variance, *reversed(expression.shape)]
         else:
-            yield from parts_of(*expression.args)
+            waiting += reversed(expression.args)

@@ -1,18 +1,18 @@
-"""Ordinary algebra for the coefficients: what is zero, what is positive, what is defined."""
+"""Ordinary algebra for the coefficients: what is zero, and what has an evident sign."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, reduce
 from math import prod
 
 import sympy
-from sympy import Expr
+from sympy import Expr, S
 
-from mlrlearn.proofs.expressions.notation import TEXT
 from mlrlearn.proofs.expressions.symbols import n, p, p1
-from mlrlearn.proofs.refusals import ProofError
+from mlrlearn.proofs.refusals import TooLarge
 
 HIGHEST_POWER = 12
-_ADVICE = "If you mean to assume that it is positive, list it in positive=[…]."
+MOST_TERMS = 1500
+_MOST_TO_FACTOR = 120  # terms
 
 # Writing the sizes through their gaps tells sympy that 1 ≤ p₁ < p < n.
 _dropped, _residual = sympy.symbols(
@@ -22,15 +22,80 @@ _kept = sympy.Dummy("kept", nonnegative=True, integer=True)
 _SIZES = {p1: 1 + _kept, p: 1 + _kept + _dropped, n: 1 + _kept + _dropped + _residual}
 
 
+def _is_sum(number: Expr) -> bool:
+    base, exponent = number.as_base_exp() if number.is_Pow else (number, S.One)
+    return base.is_Add and exponent.is_Integer and exponent.p > 0
+
+
+def terms_of(number: Expr) -> list[Expr]:
+    """Multiply out a number, leaving its denominators and roots whole."""
+    if number.is_Add:
+        return [term for part in number.args for term in terms_of(part)]
+    if number.is_Mul and any(map(_is_sum, number.args)):
+        return list(sympy.Add.make_args(reduce(product, number.args)))
+    if _is_sum(number):
+        return list(sympy.Add.make_args(reduce(product, [number.base] * number.exp.p)))
+    return [number]
+
+
+def product(left: Expr, right: Expr) -> Expr:
+    """Multiply out the product of two numbers."""
+    lefts, rights = terms_of(left), terms_of(right)
+    if len(lefts) * len(rights) > MOST_TERMS:
+        raise TooLarge
+    return sympy.Add(*(term for a in lefts for b in rights for term in terms_of(a * b)))
+
+
+def _denominators(number: Expr) -> dict[Expr, Expr]:
+    """Find the sums by which a number's terms divide, each with its highest power."""
+    powers: dict[Expr, Expr] = {}
+    for term in sympy.Add.make_args(number):
+        for base, exponent in (factor.as_base_exp() for factor in sympy.Mul.make_args(term)):
+            if base.is_Add and exponent.is_Rational and exponent.p < 0:
+                powers[base] = max(powers.get(base, S.Zero), -exponent)
+    return powers
+
+
 def is_zero(number: Expr) -> bool:
     """Say whether a number is zero for every value of its symbols."""
-    return number == 0 or sympy.expand(sympy.together(number).as_numer_denom()[0]) == 0
+    number = sympy.Add(*terms_of(number))
+    if not number.is_Add:
+        return number == 0
+    for base, power in _denominators(number).items():
+        cleared = (term * base**power for term in sympy.Add.make_args(number))
+        number = sympy.Add(*(part for term in cleared for part in terms_of(term)))
+        if len(number.args) > MOST_TERMS:
+            raise TooLarge
+    if number.has(sympy.exp, sympy.log):
+        number = sympy.expand(sympy.together(number).as_numer_denom()[0])
+    return number == 0
 
 
 @lru_cache(maxsize=1000)
 def factored(number: Expr) -> Expr:
     """Write a number as a product, so that equal factors cancel."""
-    return sympy.factor(number)
+    if number.is_Add and len(number.args) > _MOST_TO_FACTOR:
+        raise TooLarge
+    return sympy.factor(number) if number.has(sympy.Add) else number
+
+
+def cancelled(number: Expr) -> Expr:
+    """Put a sum of fractions over one denominator, and leave any other number as it is."""
+    if is_zero(number):
+        return S.Zero
+    return factored(number) if number.is_Add and _denominators(number) else number
+
+
+def _plainly(number: Expr) -> Expr:
+    """Rewrite a number so that sympy knows the order of the sizes, and that all else is real."""
+    unknown = [symbol for symbol in number.free_symbols if symbol.is_real is None]
+    real = {symbol: sympy.Dummy(real=True) for symbol in unknown}
+    return sympy.Add(*terms_of(number.xreplace(_SIZES | real)))
+
+
+def is_evidently_nonnegative(number: Expr) -> bool:
+    """Say whether each term of a number is at least 0, by the assumptions on its symbols."""
+    return all(term.is_nonnegative for term in sympy.Add.make_args(_plainly(number)))
 
 
 def _evident_sign(product: Expr) -> int:
@@ -38,10 +103,10 @@ def _evident_sign(product: Expr) -> int:
     result = 1
     for factor in sympy.Mul.make_args(product):
         base, exponent = factor.as_base_exp()
-        base = base.xreplace(_SIZES).expand()
+        base = _plainly(base)
         if base.is_negative and exponent.is_Integer:
             result *= -1 if exponent % 2 else 1
-        elif not (base.is_positive and exponent.is_real):
+        elif not (base.is_positive and _plainly(exponent).is_real):
             return 0
     return result
 
@@ -51,35 +116,15 @@ def sign(number: Expr, positive: Sequence[Expr]) -> int:
 
     The numbers in `positive` are taken to be positive.
     """
+    if number.is_Rational:
+        return int(sympy.sign(number))
     number = factored(number)
-    for given in (sympy.S.One, *positive):
-        if found := _evident_sign(factored(number / factored(given))):
+    for given in (S.One, *positive):
+        if found := _evident_sign(number / factored(given)):
             return found
     if number.is_Mul:
-        constant, rest = number.as_coeff_Mul()
-        factors = sympy.Mul.make_args(rest)
-        if len(factors) > 1 or rest.is_Pow:
-            return _evident_sign(constant) * prod(sign(factor, positive) for factor in factors)
+        return prod(sign(factor, positive) for factor in number.args)
     if number.is_Pow and number.exp.is_Rational:
         base = sign(number.base, positive)
         return base ** abs(number.exp.p) if number.exp.is_Integer else int(base == 1)
     return 0
-
-
-def is_nonzero(number: Expr, positive: Sequence[Expr]) -> bool:
-    """Say whether a number is known never to be zero."""
-    return bool(number.is_nonzero or sign(number, positive))
-
-
-def check_power(base: Expr, exponent: Expr, shown: Expr, positive: Sequence[Expr]) -> None:
-    """Refuse a power of a number that may not exist. `shown` is the base as it was typed."""
-    if not exponent.is_Integer:
-        check_positive(base, shown, positive)
-    elif exponent < 0 and not is_nonzero(base, positive):
-        raise ProofError(f"It divides by {TEXT.write(shown)}, which may be zero. {_ADVICE}")
-
-
-def check_positive(number: Expr, shown: Expr, positive: Sequence[Expr]) -> None:
-    """Refuse the root or logarithm of a number that may not be positive."""
-    if sign(number, positive) != 1:
-        raise ProofError(f"It needs {TEXT.write(shown)} to be positive. {_ADVICE}")

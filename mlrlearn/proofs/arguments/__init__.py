@@ -1,0 +1,1 @@
+"""Laws, independence and inequalities, each argued from a few lemmas."""

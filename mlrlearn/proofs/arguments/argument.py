@@ -1,0 +1,87 @@
+"""An argument about random variables, built a checked line at a time."""
+
+from collections.abc import Callable
+from typing import Any
+
+from sympy import Expr, S
+
+from mlrlearn.proofs.arguments.writing import Writer
+from mlrlearn.proofs.claims.display import PROVED, PROVED_IF_NORMAL, Derivation, Line
+from mlrlearn.proofs.claims.judging import Equation, Setting
+from mlrlearn.proofs.expressions import nodes as ex
+from mlrlearn.proofs.expressions.shapes import Shape, shape_of
+from mlrlearn.proofs.forms import calculus, moments
+from mlrlearn.proofs.forms.algebra import Form
+from mlrlearn.proofs.forms.words import word_of
+from mlrlearn.proofs.refusals import ProofError
+
+
+class Argument:
+    """The lines so far, and a prover for which SSE, say, is positive, as it is almost surely."""
+
+    def __init__(self, *claimed: Expr, positive: Any, assuming: Any) -> None:
+        self.setting = Setting(positive, assuming, almost_surely=True)
+        self.setting.check_names(*claimed)
+        self.prover = self.setting.prover()
+        self.algebra = self.prover.algebra
+        self.writer = Writer(self.prover, *claimed)
+        self.lines: list[Line] = []
+
+    def form(self, expression: Expr) -> Form:
+        """Give a normal form with no hidden zeros."""
+        return self.algebra.simplify(self.prover.normal_form(expression))
+
+    def require(self, left: Expr, right: Expr) -> None:
+        """Prove an equation, or raise ProofError, with a counterexample if there is one."""
+        if not self.prover.proves(left, right) or shape_of(left) != shape_of(right):
+            Equation(left, right, self.setting).prove()
+
+    def equate(self, left: Expr, right: Expr, reason: str) -> None:
+        """Prove an equation and add it as a line."""
+        self.require(left, right)
+        if left != right:
+            self.lines.append(Line(right, reason, "proved", PROVED, "=", left))
+
+    def conclude(
+        self, left: Expr, relation: str, right: Expr, lemma: str, normal: bool = True
+    ) -> None:
+        """Add a line that follows by a lemma, whose conditions the caller has checked."""
+        mark = PROVED_IF_NORMAL if normal else PROVED
+        self.lines.append(Line(right, lemma, "proved", mark, relation, left))
+
+    def briefly(self, show: Callable[..., None], *claim: Expr) -> None:
+        """Check a whole argument, but keep only its conclusion."""
+        start = len(self.lines)
+        show(self, *claim)
+        del self.lines[start:-1]
+
+    def written(self, form: Form, shape: Shape) -> Expr:
+        """Write a form as an expression, and check that the expression has that form."""
+        expression = self.writer.matrix(form, shape)
+        if not self.algebra.are_equal(self.prover.normal_form(expression), form):
+            raise ProofError(f"The checker could not confirm its own step to {expression}.")
+        return expression
+
+    def require_normal(self, expression: Expr, errors: list[ex.Letter]) -> None:
+        """Refuse an expression with an error whose law is not known."""
+        if any(error.kind != "normal error" for error in errors):
+            raise ProofError(
+                f"{expression} depends on a random vector that is not known to be normal. "
+                "If it is, make it with normal=True."
+            )
+
+    def quadratic_parts(self, form: Form) -> tuple[dict[tuple[Any, Any], Form], Form]:
+        """Split a quadratic in the errors z into zᵀAz, with A in blocks, and the rest."""
+        algebra, errors, blocks = self.algebra, moments.sources_of_chance(form), {}
+        for u in errors:
+            slope = algebra.scale(calculus.partial(algebra, form, u), S.Half)
+            for v in errors:
+                blocks[u, v] = algebra.simplify(calculus.partial(algebra, slope, v))
+        for (u, v), block in blocks.items():
+            row = algebra.transpose({word_of(u): S.One})
+            form = algebra.add(form, algebra.multiply(row, block, {word_of(v): S.One}), -1)
+        return blocks, algebra.simplify(form)
+
+    def derivation(self) -> Derivation:
+        """Give the argument to display."""
+        return self.setting.derivation(self.lines[0].left, self.lines)

@@ -1,0 +1,108 @@
+"""Independence, from two lemmas.
+
+Jointly normal vectors with covariance 0 are independent, and so are functions of independent things.
+"""
+
+from typing import Any
+
+from sympy import Expr, S
+
+from mlrlearn.proofs.arguments.argument import Argument
+from mlrlearn.proofs.claims.display import Derivation
+from mlrlearn.proofs.claims.judging import Equation
+from mlrlearn.proofs.expressions import nodes as ex
+from mlrlearn.proofs.expressions.notation import TEXT
+from mlrlearn.proofs.expressions.shapes import NUMBER, shape_of
+from mlrlearn.proofs.forms import moments
+from mlrlearn.proofs.forms.words import word_of
+from mlrlearn.proofs.refusals import ProofError, refusing_deep_nesting
+
+_UNCORRELATED = "jointly normal, and uncorrelated"
+_FUNCTIONS = "they are functions of vectors that are jointly normal, and uncorrelated"
+_SEPARATE = "they have no random vector in common"
+
+
+def _carriers(argument: Argument, node: Expr) -> list[Expr]:
+    """Find columns, linear in the errors, of which an expression is a function."""
+    found, waiting, seen = [], [node], set()
+    while waiting:
+        if (node := waiting.pop()) in seen:
+            continue
+        seen.add(node)
+        degree = moments.degree(argument.form(node))
+        if degree == 1 and shape_of(node)[1] == 1:
+            found.append(node)
+        elif degree == 2 and shape_of(node) == NUMBER:
+            found += _carriers_of_a_quadratic(argument, node)
+        elif degree != 0:
+            if isinstance(node, ex.Derivative):
+                raise ProofError(f"Work out {node} before asking about its independence.")
+            waiting += [node.definition] if isinstance(node, ex.Named | ex.Call) else node.args
+    return list(dict.fromkeys(found))
+
+
+def _carriers_of_a_quadratic(argument: Argument, node: Expr) -> list[Expr]:
+    """zᵀAz + lᵀz + c is a function of Az and of lᵀz."""
+    algebra = argument.algebra
+    blocks, rest = argument.quadratic_parts(argument.form(node))
+    if moments.degree(rest) not in (0, 1):
+        raise ProofError(f"The checker cannot write {node} as a quadratic form.")
+    rows: dict[Any, list] = {}
+    for (u, v), block in blocks.items():
+        rows.setdefault(u, []).extend(algebra.multiply(block, {word_of(v): S.One}).items())
+    columns = [(algebra.simplify(algebra.collect(terms)), u.shape) for u, terms in rows.items()]
+    found = []
+    for form, shape in columns:
+        if form and argument.prover.signs.is_nonzero(first := next(iter(form.values()))):
+            form = algebra.scale(form, 1 / first)
+        found += [argument.written(form, shape)] if form else []
+    if moments.degree(rest) == 1:
+        linear = algebra.add(rest, argument.prover.expectation(rest), -1)
+        found.append(argument.written(linear, NUMBER))
+    return found
+
+
+def show_independent(argument: Argument, a: Expr, b: Expr) -> None:
+    """Add the lines which show that a and b are independent."""
+    first, second = (moments.sources_of_chance(argument.form(side)) for side in (a, b))
+    shared = [error for error in first if error in second]
+    if not shared:
+        return argument.conclude(a, "⫫", b, _SEPARATE, normal=False)
+    argument.require_normal(a, shared)
+    lefts, rights = _carriers(argument, a), _carriers(argument, b)
+    for u in lefts:
+        for v in rights:
+            if argument.form(covariance := ex.Covariance(u, v)):
+                raise ProofError(
+                    f"{TEXT.write(a)} depends on {u}, and {TEXT.write(b)} on {v}, but {covariance} "
+                    "does not reduce to 0."
+                )
+            argument.equate(covariance, S.Zero, "Cov(Az, Bz) = A Var(z) Bᵀ")
+    argument.conclude(a, "⫫", b, _UNCORRELATED if (lefts, rights) == ([a], [b]) else _FUNCTIONS)
+
+
+@refusing_deep_nesting
+def independent(a: Any, b: Any, *, positive: Any = (), assuming: Any = ()) -> Derivation:
+    """Prove that a and b are independent and give the argument to display, or raise ProofError.
+
+    >>> from mlrlearn.proofs import linear_model
+    >>> m = linear_model()
+    >>> independent(m.beta_hat, m.SSE).proved
+    True
+    """
+    a, b = ex.adopt(a), ex.adopt(b)
+    argument = Argument(a, b, positive=positive, assuming=assuming)
+    try:
+        show_independent(argument, a, b)
+    except ProofError as error:
+        claim = TEXT.write(a), TEXT.write(b)
+        if error.verdict == "unproved" and shape_of(a)[1] == shape_of(b)[1] == 1:
+            try:
+                Equation(ex.Covariance(a, b), S.Zero, argument.setting).try_to_refute()
+            except ProofError as refutation:
+                error = refutation
+        if error.verdict == "false":
+            raise error.reworded("{} and {} are correlated. {}".format(*claim, error)) from None
+        sentence = "Could not prove that {} and {} are independent. {}"
+        raise error.reworded(sentence.format(*claim, error)) from None
+    return argument.derivation()

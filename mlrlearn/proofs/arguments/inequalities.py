@@ -1,0 +1,101 @@
+"""Inequalities, from one lemma: a sum of squared lengths is not negative."""
+
+from functools import reduce
+from typing import Any
+
+from sympy import Expr, Matrix, S
+
+from mlrlearn.proofs.arguments.writing import Writer, scaled, times
+from mlrlearn.proofs.claims.display import PROVED, PROVED_IF_NORMAL, Derivation, Line
+from mlrlearn.proofs.claims.examples import is_semidefinite
+from mlrlearn.proofs.claims.judging import Equation, Setting
+from mlrlearn.proofs.expressions import nodes as ex
+from mlrlearn.proofs.expressions.shapes import NUMBER, require_square, shape_of
+from mlrlearn.proofs.forms import scalars
+from mlrlearn.proofs.forms.algebra import ONE, value_of
+from mlrlearn.proofs.forms.squares import Square
+from mlrlearn.proofs.refusals import refusing_deep_nesting
+
+_OF_NUMBERS = "squared lengths and variances are not negative, nor is uᵀWu for a semidefinite W"
+_OF_MATRICES = "BᵀB and variances are positive semidefinite, as is BᵀWB for a semidefinite W"
+
+
+class Inequality(Equation):
+    """A claim that left − right is not negative, or is positive semidefinite."""
+
+    relation = "≥"
+    misfit = "{0} is {1} but {2} is {3}, so they cannot be compared."
+
+    def holds(self, gap: Matrix) -> bool | None:
+        if all(entry.is_Rational for entry in gap):
+            return is_semidefinite(gap)
+        return gap[0, 0].is_nonnegative if gap.shape == (1, 1) else None
+
+    def find_squares(self) -> Expr | None:
+        """Write left − right in a way that shows its sign."""
+        prover, (left, right) = self.prover, (self.left, self.right)
+        gap = prover.algebra.simplify(prover.gap(left, right))
+        if right == 0 and prover.reader.from_structure(left):
+            return left
+        if self.shape == NUMBER:
+            squares = prover.signs.of_number(value_of(gap))
+        else:
+            squares = prover.signs.of_matrix(gap, self.shape[0])
+        if squares is not None:
+            writer = Writer(prover, left, right)
+            return reduce(ex.Sum, [self._write(s, writer) for s in squares] or [S.Zero])
+        match left, right:
+            case ex.Variance(args=(u,)), ex.Variance(args=(v,)):
+                guess = ex.Variance(u - v)
+                return guess if prover.proves(left - right, guess) else None
+            case (ex.Trace(args=(a,)), ex.Trace(args=(b,))) if shape_of(a) == shape_of(b):
+                inner = Inequality(a, b, self.setting).find_squares()
+                return inner and ex.Trace(inner)
+        return None
+
+    def _write(self, square: Square, writer: Writer) -> Expr:
+        size = self.shape[0]
+        rows = next((word[0].shape[0] for word in (*square.outer, *square.middle) if word), size)
+        outer = writer.matrix(square.outer, (rows, size))
+        middle = writer.matrix(square.middle, (rows, rows))
+        whole = middle if square.outer == ONE else times(ex.Transposed(outer), middle, outer)
+        return scaled(writer.number(scalars.factored(square.scale)), whole)
+
+
+@refusing_deep_nesting
+def at_least(
+    a: Any, b: Any, *, gap: Any = None, positive: Any = (), assuming: Any = ()
+) -> Derivation:
+    """Prove a ≥ b and give the argument to display, or raise ProofError.
+
+    For matrices it means that a − b is positive semidefinite. The difference is written as a sum
+    of squares. To choose how, or to help where none is found, give it as `gap`.
+
+    >>> from mlrlearn.proofs import linear_model
+    >>> m = linear_model()
+    >>> at_least(m.SST, m.SSE).steps[0].expression
+    ((P − J)Y)ᵀ(P − J)Y
+    """
+    a, b, setting = ex.adopt(a), ex.adopt(b), Setting(positive, assuming)
+    claim = Inequality(a, b, setting)
+    difference = a if b == 0 else ex.Difference(a, b)
+    require_square(difference, "{0} is {1}, but only numbers and square matrices are ordered.")
+    if gap is None:
+        obstacle = (
+            "No sum of squares was found for the difference. If you know one, give it as gap."
+        )
+        [squares] = claim.decide(lambda: _found(claim.find_squares()), obstacle)
+    else:
+        squares = ex.adopt(gap)
+        Equation(difference, squares, setting).prove()
+        claim.decide(lambda: claim.prover.reader.sign(squares), "The gap is not a sum of squares.")
+    step = Equation(difference, squares, setting)
+    step.prove()
+    mark = PROVED_IF_NORMAL if step.prover.used_normality else PROVED
+    lines = [] if squares == difference else [Line(squares, "algebra", "proved", mark)]
+    lemma = _OF_NUMBERS if claim.shape == NUMBER else _OF_MATRICES
+    return setting.derivation(difference, [*lines, Line(S.Zero, lemma, "proved", mark, "≥")])
+
+
+def _found(squares: Expr | None) -> list[Expr]:
+    return [] if squares is None else [squares]

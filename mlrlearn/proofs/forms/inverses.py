@@ -1,0 +1,134 @@
+"""Which matrices have an inverse, and what it is.
+
+Where there is a formula, it is used. Any other inverse N of a matrix M becomes a new letter, of
+which only MN = NM = I is known.
+"""
+
+from collections.abc import Callable
+
+import sympy
+from sympy import Expr, S
+
+from mlrlearn.proofs.expressions.nodes import Letter
+from mlrlearn.proofs.forms import moments, scalars, words
+from mlrlearn.proofs.forms.algebra import ONE, Form, size_of, value_of
+from mlrlearn.proofs.forms.squares import Inverse, Signs
+from mlrlearn.proofs.forms.words import Word
+
+
+class Inverses:
+    """Inverts forms. `letters` holds the matrix of which each new letter is the inverse."""
+
+    def __init__(self, signs: Signs, known: dict[Word, Word]) -> None:
+        self._signs, self._algebra = signs, signs.algebra
+        self.letters = {inverse[0].letter: {matrix: S.One} for inverse, matrix in known.items()}
+        for letter, matrix in self.letters.items():
+            signs.inverses.append(
+                Inverse(matrix, {words.word_of(letter): S.One}, letter.rows, True)
+            )
+
+    def find(self, form: Form, size: Expr, was_typed_definite: Callable[[], bool]) -> Form | None:
+        """Give the inverse of a matrix, if it is known to have one."""
+        algebra, signs = self._algebra, self._signs
+        form = algebra.simplify(form)
+        if not form:
+            return None
+        if (inverse := self.recall(form, size)) is not None:
+            return inverse
+        if len(form) == 1 and (times := next(iter(form.values()))) != 1:
+            word = dict.fromkeys(form, S.One)
+            inverse = self.find(word, size, lambda: signs.sign(times) == 1 and was_typed_definite())
+            return (
+                algebra.scale(inverse, 1 / times) if inverse and signs.is_nonzero(times) else None
+            )
+        definite = signs.is_definite(form, size) or was_typed_definite()
+        inverse = self._rank_one_update(form, size, definite)
+        if inverse is None and not definite:
+            inverse = self._quadratic(form)
+        if inverse is not None:
+            signs.inverses.append(Inverse(form, inverse, size, definite))
+            return inverse
+        if not moments.sources_of_chance(form) and (definite or self._is_regular(form, size)):
+            return self.name(form, size, definite)
+        return None
+
+    def recall(self, form: Form, size: Expr) -> Form | None:
+        """Invert a multiple of the identity, of a matrix inverted before, or of its inverse."""
+        known = [(each.matrix, each.inverse) for each in self._signs.inverses if each.size == size]
+        for matrix, inverse in [(ONE, ONE), *known, *(pair[::-1] for pair in known)]:
+            times = self._signs.relations.ratio(form, matrix)
+            if times and self._signs.is_nonzero(times):
+                return self._algebra.scale(inverse, 1 / times)
+        return None
+
+    def name(self, form: Form, size: Expr, definite: bool = False) -> Form:
+        """Make a letter for the inverse of a matrix that has one."""
+        kind = "symmetric invertible" if self._algebra.is_symmetric(form) else "invertible"
+        name = f"_inverse_{len(self.letters)}"
+        letter = Letter(name, size, size, "positive definite" if definite else kind)
+        word = words.word_of(letter)
+        self.letters[letter] = form
+        self._signs.inverses.append(Inverse(form, {word: S.One}, size, definite))
+        self._signs.relations.assume(
+            [((), S.NegativeOne), *((w + word, c) for w, c in form.items())],
+            [((), S.NegativeOne), *((word + w, c) for w, c in form.items())],
+        )
+        return self._algebra.of_word(word)
+
+    def _is_regular(self, form: Form, size: Expr) -> bool:
+        """M has an inverse if it has full rank, or if −M, MᵀM, KM or MK is positive definite."""
+        algebra, signs = self._algebra, self._signs
+        word, *others = form
+        if not others:
+            return any(map(words.has_full_column_rank, (word, words.transpose(word)))) or (
+                signs.is_definite(algebra.sandwich(form, ONE), size)
+            )
+        helpers = [{(): S.NegativeOne}, algebra.transpose(form)]
+        for known in signs.inverses:
+            helpers += [known.matrix, known.inverse] if known.size == size else []
+        letters = {factor.letter: 0 for word in form for factor in word}
+        for letter in letters:
+            if letter.kind in words.INVERTIBLE and letter.rows == size:
+                helpers.append(self.find({words.word_of(letter): S.One}, size, bool) or ONE)
+        products = (algebra.multiply(*pair) for k in helpers for pair in ((k, form), (form, k)))
+        return any(signs.is_definite(product, size) for product in products)
+
+    def _rank_one_update(self, form: Form, size: Expr, definite: bool) -> Form | None:
+        """(B + uvᵀ)⁻¹ = B⁻¹ − B⁻¹uvᵀB⁻¹ / (1 + vᵀB⁻¹u), by Sherman and Morrison."""
+        algebra, signs = self._algebra, self._signs
+        outer = {word: c for word, c in form.items() if len(words.cut(word)) > 1}
+        if not outer:
+            return None
+        for update in (outer, dict([next(reversed(outer.items()))])):
+            base = {word: c for word, c in form.items() if word not in update}
+            if (inverse := self.find(base, size, bool)) is None:
+                continue
+            step = algebra.multiply(inverse, update)
+            number = value_of(algebra.trace(step, size))
+            if not algebra.are_equal(algebra.multiply(step, step), algebra.scale(step, number)):
+                continue
+            divisor = scalars.factored(1 + number)
+            if definite and signs.is_definite(base, size) and len(update) == 1:
+                signs.positive.append(divisor)  # it is the ratio of their determinants
+            if signs.is_nonzero(divisor):
+                return algebra.add(inverse, algebra.multiply(step, inverse), -1 / divisor)
+        return None
+
+    def _quadratic(self, form: Form) -> Form | None:
+        """Seek the inverse as a quadratic in the matrix, as for any combination of I, P and J."""
+        algebra = self._algebra
+        if not 1 < size_of(form) <= 6:
+            return None
+        powers = [algebra.power(form, k) for k in range(4)]
+        unknowns = sympy.symbols("c:3", cls=sympy.Dummy)
+        times_guess = [(w, u * c) for k, u in enumerate(unknowns, 1) for w, c in powers[k].items()]
+        equations = algebra.collect([*times_guess, ((), S.NegativeOne)]).values()
+        algebra.budget.spend(20 * size_of(powers[3]))
+        for solution in sympy.linsolve(list(equations), unknowns):
+            chosen = [value.subs(dict.fromkeys(unknowns, 0)) for value in solution]
+            terms = [(w, u * c) for k, u in enumerate(chosen) for w, c in powers[k].items()]
+            inverse = {w: scalars.factored(c) for w, c in algebra.collect(terms).items()}
+            defined = all(self._signs.is_nonzero(sympy.denom(c)) for c in inverse.values())
+            if defined and algebra.are_equal(algebra.multiply(form, inverse), ONE):
+                return inverse
+        return None

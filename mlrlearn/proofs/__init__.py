@@ -13,10 +13,15 @@ from mlrlearn.proofs.claims.display import Derivation
 from mlrlearn.proofs.claims.steps import checked, cited, derive, verify
 from mlrlearn.proofs.model import linear_model
 from mlrlearn.proofs.refusals import ProofError
+from mlrlearn.proofs.typed import magic
+from mlrlearn.proofs.typed.checking import prove
+from mlrlearn.proofs.typed.tasks import Judgement, Task
 
 __all__ = [
     "Derivation",
+    "Judgement",
     "ProofError",
+    "Task",
     "at_least",
     "checked",
     "cited",
@@ -24,5 +29,8 @@ __all__ = [
     "follows",
     "independent",
     "linear_model",
+    "prove",
     "verify",
 ]
+
+magic.register()

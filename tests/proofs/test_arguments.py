@@ -193,4 +193,4 @@ def test_an_event_cannot_be_assumed():
 
 
 def test_a_null_hypothesis_is_shown():
-    assert "It is assumed that Aβ = d." in str(follows(wald / sigma**2, m.ChiSquared(q), assuming=H0))
+    assert "provided that Aβ = d" in str(follows(wald / sigma**2, m.ChiSquared(q), assuming=H0))

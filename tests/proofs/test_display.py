@@ -99,3 +99,32 @@ def test_the_text_is_the_same_whatever_the_terminal_or_the_hash_seed():
     environment = os.environ | {"PYTHONIOENCODING": "cp1252", "PYTHONHASHSEED": "3"}
     shown = subprocess.check_output([sys.executable, "-c", code], env=environment)
     assert shown.decode("ascii").strip() == ascii("σε")
+
+
+def test_every_premise_is_shown():
+    A, u = m.matrix("A", n, kind="symmetric"), m.vector("u", n)
+    y, k = m.random_vector("y", X @ m.beta, sigma**2 * I), sympy.Symbol("k", positive=True)
+    d = m.named("d", y - m.Y_hat)
+    shown = {
+        "A is a fixed symmetric n×n matrix.": verify(m.derivative(u.T @ A @ u, u), 2 * A @ u),
+        "u is any fixed vector of length n.": verify(m.E(u), u),
+        "y is independent of ε.": verify(m.Cov(y, m.beta_hat), 0),
+        "y is random, with mean Xβ and variance σ²I.": verify(m.E(d), 0),
+        f"d = y − {m.Y_hat}.": verify(m.E(d), 0),
+        "k is a fixed positive number.": verify(k * P / k, P),
+        "D is any fixed matrix with DX = 0.": verify(m.D @ P, 0),
+        "is independent of them.": verify(m.Cov(m.Y0, Y), 0),
+    }
+    for premise, step in shown.items():
+        assert premise in str(step)
+        assert "mlr-assumptions" in step._repr_html_()
+
+
+def test_nested_names_are_opened_once_each():
+    def tower():
+        matrix = P
+        for level in range(60):
+            matrix = m.named(f"A_{level}", matrix @ matrix)
+        return matrix
+
+    assert len(verify(tower(), tower() @ P).premises) == 60

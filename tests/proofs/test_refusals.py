@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 import sympy
-from sympy import Identity, Inverse, MatrixSymbol, Trace
+from sympy import Identity, Inverse, MatrixSymbol
 
 from mlrlearn.errors import MlrError
 from mlrlearn.proofs import ProofError, checked, cited, derive, linear_model, verify
@@ -33,7 +33,6 @@ FALSE = {
     "residuals as errors": lambda: (Var(m.e), sigma**2 * I),
     "mean of a square": lambda: (E(Y.T @ Y), E(Y).T @ E(Y)),
     "commuting": lambda: (A @ B, B @ A),
-    "commuting, in sympy's symbols": lambda: (U * V, V * U),
     "reordering a trace": lambda: (tr(A @ B @ P), tr(B @ A @ P)),
     "true only when p = 2": lambda: (tr(P), 2),
     "true only when n = p + 1": lambda: (tr(I - P), 1),
@@ -73,6 +72,18 @@ ILL_FORMED = {
     "a rounded number": lambda: (1 / 3 * P, P / 3),
     "nearly one": lambda: (1.0000000001 * P, P),
     "a second X": lambda: (E(MatrixSymbol("Y", n, 1)), MatrixSymbol("Y", n, 1)),
+    "sympy's own symbols": lambda: (U * V, U * V),
+    "what they cancel to": lambda: (U.inv() * U, I),
+    "a second β̂": lambda: (Var(m.vector("betahat", p)), 0),
+    "the same, as it prints": lambda: (Var(m.vector("β̂", p)), 0),
+    "a second e": lambda: (Var(m.named("e", epsilon)), sigma**2 * I),
+    "a second ε, in LaTeX": lambda: (Var(m.vector("varepsilon", n)), 0),
+    "a second SSE": lambda: (E(sympy.Symbol("SSE")), sympy.Symbol("SSE")),
+    "a second Iₚ": lambda: (m.named("I_p", G), G),
+    "a name of the checker's": lambda: (m.matrix("_inverse_2", n), I),
+    "a negative variance": lambda: (Var(m.random_vector("Z", 0, -I)), -I),
+    "an indefinite variance": lambda: (Var(m.random_vector("Z", 0, I - 2 * P)), I - 2 * P),
+    "an impossible rank": lambda: (m.matrix("A", n, p, kind="full row rank"), X),
     "a second n": lambda: (tr(I), sympy.Symbol("n")),
     "a false name": lambda: (m.named("P", I), I),
     "a name that is markup": lambda: (m.matrix("<b>", n), I),
@@ -93,16 +104,14 @@ NOT_ACCEPTED = {
     "the same, before X": lambda: (U.inv() * U * X, X),
     "the same, before V": lambda: (U.inv() * U * V, V),
     "any divisor": lambda: (c * P / c, P),
-    "sympy's own division": lambda: (Trace(U) / Trace(U), 1),
     "a sum of squares as divisor": lambda: (m.SSE / m.SSE, 1),
     "any logarithm": lambda: (sympy.log(b.T @ beta) + tr(P), p + sympy.log(b.T @ beta)),
     "a multiple of an inverse": lambda: ((I + c * P).inv() @ (I + c * P), I),
     "a multiple that may be zero": lambda: ((c * I).inv() * c, I),
 }
 UNPROVED = {
-    "rank": lambda: (m.rank(P), p),
+    "rank": lambda: (m.rank(A), m.rank(A.T)),
     "determinant": lambda: (sympy.det(sigma**2 * I), sigma ** (2 * n)),
-    "a ridge": lambda: ((X.T @ X + m.I_p).inv() @ (X.T @ X + m.I_p), m.I_p),
     "fourth moments without normality": lambda: (Var(Z.T @ (I - P) @ Z), 2 * (n - p)),
     "the mean of a ratio": lambda: (E(1 / (1 + epsilon.T @ epsilon)), 1),
     "an entry": lambda: (P[0, 0], 1),
@@ -195,7 +204,7 @@ def test_a_step_that_cannot_be_computed_is_not_marked_checked():
         derive(E(1 / (1 + epsilon.T @ epsilon)), checked(1, "a guess"))
 
 
-@pytest.mark.parametrize("given", [m.ones.T @ m.e, p - n, P])
+@pytest.mark.parametrize("given", [m.ones.T @ m.e, p - n, P, X, A, -I])
 def test_an_impossible_assumption_is_refused(given):
     with pytest.raises(ProofError, match="positive"):
         verify(P, P, positive=[given])

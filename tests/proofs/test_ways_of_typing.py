@@ -5,7 +5,7 @@ import pickle
 
 import pytest
 import sympy
-from sympy import Identity, Inverse, MatrixSymbol, Trace, Transpose
+from sympy import Inverse, Trace, Transpose
 
 from mlrlearn.proofs import linear_model, verify
 
@@ -13,7 +13,7 @@ m = linear_model()
 n, p, sigma, X, Y, beta, epsilon = m.n, m.p, m.sigma, m.X, m.Y, m.beta, m.epsilon
 I, P, J, b, E, Var, tr = m.I, m.P, m.J, m.b, m.E, m.Var, m.tr
 G = (X.T * X).inv()
-U = MatrixSymbol("U", n, n)
+U = m.matrix("U", n)
 W, K = m.matrix("W", n, kind="invertible"), m.matrix("K", n, kind="projection")
 c = sympy.Symbol("c", positive=True)
 
@@ -27,9 +27,9 @@ TRUE = {
     "OneMatrix": lambda: (P * sympy.OneMatrix(n, 1), sympy.OneMatrix(n, n) * m.ones / n),
     "a written-out 1×1 matrix": lambda: (E(m.SSE), sympy.Matrix([sigma**2 * (n - p)])),
     "I and **": lambda: ((X.T @ X).I @ (X.T @ X) ** -1, (X.T * X) ** -2),
-    "Identity": lambda: (G * X.T * X, Identity(p)),
+    "Identity": lambda: (G * X.T * X, m.identity(p)),
     "ZeroMatrix": lambda: ((I - P) * X, sympy.ZeroMatrix(n, p)),
-    "a symbol of sympy's": lambda: (E(epsilon.T * U * epsilon), sigma**2 * sympy.trace(U)),
+    "sympy's trace": lambda: (E(epsilon.T * U * epsilon), sigma**2 * sympy.trace(U)),
     "short decimals": lambda: (0.5 * P + 0.1 * P, 3 * P / 5),
     "sum": lambda: (sum([J, P - J, I - P]), I),
     "the one entry": lambda: ((Y.T * P * Y)[0, 0], m.Y_hat.T * m.Y_hat),

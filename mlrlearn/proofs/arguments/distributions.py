@@ -85,7 +85,9 @@ def _as_typed(argument: Argument, statistic: Expr, number: Expr) -> Expr:
     """Find a fixed multiple of a random number, if possible among the parts of the statistic."""
     form, signs = argument.algebra.number(number), argument.prover.signs
     parts = [part for part in symbols.parts_of(statistic) if shape_of(part) == NUMBER]
-    for part in reversed([*parts, LinearModel.SSE]):
+    for part in sorted(
+        [LinearModel.SSE, *parts], key=lambda part: (part != LinearModel.SSE, len(str(part)))
+    ):
         ratio = signs.relations.ratio(form, argument.form(part))
         if ratio and not moments.is_random(ratio):
             return part
@@ -102,7 +104,7 @@ def _with_mean(argument: Argument, statistic: Expr, squares: Expr, df: Expr) -> 
     mean = scalars.factored(prover.value(ex.Expectation(squares)))
     if not prover.signs.is_nonzero(mean):
         raise ProofError(f"The mean of {squares} may be 0.")
-    return scaled(argument.writer.number(scalars.factored(prover.value(df)) / mean), squares)
+    return scaled(argument.writer.coefficient(prover.value(df) / mean), squares)
 
 
 def _t(argument: Argument, statistic: Expr, law: laws.Law) -> None:
@@ -117,7 +119,7 @@ def _t(argument: Argument, statistic: Expr, law: laws.Law) -> None:
     multiple = scalars.factored(prover.value(statistic * root)) / scalars.factored(
         prover.value(linear)
     )
-    Z = scaled(argument.writer.number(scalars.factored(multiple)), linear)
+    Z = scaled(argument.writer.coefficient(multiple), linear)
     argument.briefly(_normal, Z, laws.Normal(0, 1))
     argument.briefly(_chi_squared, W, laws.ChiSquared(df))
     argument.briefly(show_independent, Z, W)

@@ -1,6 +1,6 @@
 """Independence, from two lemmas.
 
-Jointly normal vectors with covariance 0 are independent, and so are functions of independent things.
+Jointly normal vectors with covariance 0 are independent, as are functions of independent things.
 """
 
 from typing import Any
@@ -15,6 +15,7 @@ from mlrlearn.proofs.expressions.notation import TEXT
 from mlrlearn.proofs.expressions.shapes import NUMBER, shape_of
 from mlrlearn.proofs.forms import moments
 from mlrlearn.proofs.forms.words import word_of
+from mlrlearn.proofs.model import LinearModel
 from mlrlearn.proofs.refusals import ProofError, refusing_deep_nesting
 
 _UNCORRELATED = "jointly normal, and uncorrelated"
@@ -42,20 +43,24 @@ def _carriers(argument: Argument, node: Expr) -> list[Expr]:
 
 
 def _carriers_of_a_quadratic(argument: Argument, node: Expr) -> list[Expr]:
-    """zᵀAz + lᵀz + c is a function of Az and of lᵀz."""
-    algebra = argument.algebra
-    blocks, rest = argument.quadratic_parts(argument.form(node))
+    """zᵀAz + lᵀz + c is a function of Az and of lᵀz, and YᵀAY is a function of AY."""
+    algebra, form = argument.algebra, argument.form(node)
+    blocks, rest = argument.quadratic_parts(form)
     if moments.degree(rest) not in (0, 1):
         raise ProofError(f"The checker cannot write {node} as a quadratic form.")
-    rows: dict[Any, list] = {}
-    for (u, v), block in blocks.items():
-        rows.setdefault(u, []).extend(algebra.multiply(block, {word_of(v): S.One}).items())
-    columns = [(algebra.simplify(algebra.collect(terms)), u.shape) for u, terms in rows.items()]
+    vectors = {v: {word_of(v): S.One} for _, v in blocks}
+    if list(vectors) == [LinearModel.epsilon] and moments.degree(rest) == 1:
+        [block], response = blocks.values(), argument.form(LinearModel.Y)
+        other = algebra.simplify(algebra.add(form, algebra.sandwich(response, block), -1))
+        if moments.degree(other) == 0:
+            vectors, rest = {LinearModel.epsilon: response}, other
     found = []
-    for form, shape in columns:
-        if form and argument.prover.signs.is_nonzero(first := next(iter(form.values()))):
-            form = algebra.scale(form, 1 / first)
-        found += [argument.written(form, shape)] if form else []
+    for u in vectors:
+        terms = [t for v in vectors for t in algebra.multiply(blocks[u, v], vectors[v]).items()]
+        if column := algebra.simplify(algebra.collect(terms)):
+            simplest = column[min(column, key=len)]
+            scale = 1 / simplest if argument.prover.signs.is_nonzero(simplest) else 1
+            found.append(argument.written(algebra.scale(column, scale), u.shape))
     if moments.degree(rest) == 1:
         linear = algebra.add(rest, argument.prover.expectation(rest), -1)
         found.append(argument.written(linear, NUMBER))
@@ -100,7 +105,7 @@ def independent(a: Any, b: Any, *, positive: Any = (), assuming: Any = ()) -> De
             try:
                 Equation(ex.Covariance(a, b), S.Zero, argument.setting).try_to_refute()
             except ProofError as refutation:
-                error = refutation
+                error = refutation if refutation.verdict == "false" else error
         if error.verdict == "false":
             raise error.reworded("{} and {} are correlated. {}".format(*claim, error)) from None
         sentence = "Could not prove that {} and {} are independent. {}"

@@ -11,7 +11,6 @@ from mlrlearn.proofs.claims.examples import is_semidefinite
 from mlrlearn.proofs.claims.judging import Equation, Setting
 from mlrlearn.proofs.expressions import nodes as ex
 from mlrlearn.proofs.expressions.shapes import NUMBER, require_square, shape_of
-from mlrlearn.proofs.forms import scalars
 from mlrlearn.proofs.forms.algebra import ONE, value_of
 from mlrlearn.proofs.forms.squares import Square
 from mlrlearn.proofs.refusals import refusing_deep_nesting
@@ -58,8 +57,18 @@ class Inequality(Equation):
         rows = next((word[0].shape[0] for word in (*square.outer, *square.middle) if word), size)
         outer = writer.matrix(square.outer, (rows, size))
         middle = writer.matrix(square.middle, (rows, rows))
-        whole = middle if square.outer == ONE else times(ex.Transposed(outer), middle, outer)
-        return scaled(writer.number(scalars.factored(square.scale)), whole)
+        turned = writer.matrix(self.prover.algebra.transpose(square.outer), (size, rows))
+        ways = (
+            [
+                times(outer.T, middle, outer),
+                times(turned, middle, turned.T),
+                times(turned, middle, outer),
+            ]
+            if square.outer != ONE
+            else [middle]
+        )
+        whole = min(ways[:1] if size == 1 else ways, key=lambda way: len(str(way)))
+        return scaled(writer.coefficient(square.scale), whole)
 
 
 @refusing_deep_nesting

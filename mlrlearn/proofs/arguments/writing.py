@@ -69,8 +69,21 @@ class Writer:
         """Write a random letter: ε, or a vector less its mean."""
         return self._hidden.get(letter, letter)
 
+    def factored(self, number: Expr) -> Expr:
+        """Multiplicand a number, with n − p and not p − n."""
+        factors = []
+        for factor in sympy.Mul.make_args(scalars.factored(number)):
+            base, exponent = factor.as_base_exp()
+            flips = base.is_Add and exponent.is_Integer and self._prover.signs.sign(base) == -1
+            factors += [(-1) ** exponent, (-base) ** exponent] if flips else [factor]
+        return sympy.Mul(*factors)
+
+    def coefficient(self, number: Expr) -> Expr:
+        """Write a number as a product."""
+        return self.number(self.factored(number))
+
     def number(self, number: Expr) -> Expr:
-        """Write a coefficient."""
+        """Write a number as it stands."""
         if not number.has(Closed):
             return number
         if isinstance(number, Closed):
@@ -82,7 +95,8 @@ class Writer:
         if number.is_Add:
             return self._sum([(term, S.One) for term in number.as_ordered_terms()])
         if number.is_Mul:
-            return times(*map(self.number, number.as_ordered_factors()))
+            ordered = sorted(number.as_ordered_factors(), key=lambda factor: factor.has(Closed))
+            return times(*map(self.number, ordered))
         node = {sympy.Pow: ex.Power, sympy.log: ex.Logarithm, sympy.exp: ex.Exponential}
         return node[number.func](*map(self.number, number.args))
 
@@ -119,17 +133,17 @@ class Writer:
         """Write a form of a given shape."""
         form = self._algebra.simplify(form)
         if shape == NUMBER:
-            return self.number(scalars.factored(value_of(form)))
-        terms = []
+            return self.coefficient(value_of(form))
+        terms: list[tuple[Expr, Expr]] = []
         if shape[1] == 1:
             terms, form = self._random_terms(form, shape[0])
         for word in sorted(form, key=len):
             product, c = self._word(word, shape[0])
-            terms.append((scalars.factored(c * form[word]), product))
-        if len(terms) > 1 and (common := terms[0][0]) not in (1, -1):
-            if all(c / common in (1, -1) for c, _ in terms):
-                common = -common if common.could_extract_minus_sign() else common
-                return self._sum([(common, self._sum([(c / common, t) for c, t in terms]))])
+            terms.append((self.factored(c * form[word]), product))
+        sizes = {-c if c.could_extract_minus_sign() else c for c, _ in terms}
+        if len(terms) > 1 and len(sizes) == 1 and (common := sizes.pop()) != 1:
+            signed = [(S.One if c == common else S.NegativeOne, term) for c, term in terms]
+            return self._sum([(common, self._sum(signed))])
         return self._sum(terms)
 
     def _random_terms(self, form: Form, rows: Expr) -> tuple[list[tuple[Expr, Expr]], Form]:
@@ -146,10 +160,15 @@ class Writer:
                         slope, calculus.partial(algebra, known, error)
                     )
                     choices += [((c, vector), algebra.scale(known, c))] if c else []
-            written = self.matrix(slope, (rows, error.rows))
+            sign = (
+                S.NegativeOne
+                if all(c.could_extract_minus_sign() for c in slope.values())
+                else S.One
+            )
+            written = self.matrix(algebra.scale(slope, sign), (rows, error.rows))
             for vector in (self.error(error), self._responses[error]):
                 whole = algebra.multiply(slope, self._prover.normal_form(vector))
-                choices.append(((S.One, times(written, vector)), whole))
+                choices.append(((sign, times(written, vector)), whole))
             rests = [
                 (term, algebra.simplify(algebra.add(form, part, -1))) for term, part in choices
             ]

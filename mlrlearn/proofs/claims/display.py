@@ -133,6 +133,7 @@ class Derivation:
         if self.premises:
             sentences = (
                 _sentence(each, _html_text, lambda slot: _html_math(LATEX.write(slot)))
+                + ("<br>" if each.is_proviso else "")
                 for each in self.premises
             )
             # With no width of its own, the text wraps to that of the steps.

@@ -52,23 +52,23 @@ class Setting:
         self._meanings = {look: part for part in RESERVED for look in _looks(part)}
         self._assumed = [*self.positive, *(side for pair in self.assuming for side in pair)]
         self.check_names(*self._assumed)
-        if self.assuming or any(shape_of(given) != NUMBER for given in self.positive):
-            if next(self.examples(self.prover()), None) is None:
-                raise ill_formed(
-                    "No small example satisfies what is assumed and listed as positive, so it "
-                    "may be impossible, and then anything would follow from it."
-                )
+        in_doubt = self.assuming or any(shape_of(given) != NUMBER for given in self.positive)
+        if in_doubt and next(self.examples(self.prover()), None) is None:
+            raise ill_formed(
+                "No small example satisfies what is assumed and listed as positive, so it may be "
+                "impossible, and then anything would follow from it."
+            )
 
     def check_names(self, *expressions: Expr) -> None:
         """Refuse two things with one name, which would let a false step be shown as proved."""
         for part in symbols.parts_of(*expressions):
             is_identity = isinstance(part, ex.Identity) and part.rows.is_Atom
-            if isinstance(part, ex.Leaf | sympy.Symbol) or is_identity:
-                if any(self._meanings.setdefault(look, part) != part for look in _looks(part)):
-                    raise ill_formed(
-                        f"Two different things are called {TEXT.write(part)}. "
-                        "Use the model's own symbol, or give yours another name."
-                    )
+            looks = _looks(part) if isinstance(part, ex.Leaf | sympy.Symbol) or is_identity else ()
+            if any(self._meanings.setdefault(look, part) != part for look in looks):
+                raise ill_formed(
+                    f"Two different things are called {TEXT.write(part)}. "
+                    "Use the model's own symbol, or give yours another name."
+                )
 
     def prover(self, budget: Budget | None = None) -> Prover:
         """Make a prover that knows the assumptions."""

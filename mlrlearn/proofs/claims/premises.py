@@ -18,6 +18,7 @@ class Premise(NamedTuple):
 
     sentence: str
     slots: tuple[Expr, ...]
+    is_proviso: bool = False
 
 
 _MATRICES = {
@@ -79,7 +80,7 @@ def _describe(part: Expr) -> Iterator[Premise]:
 def premises(
     expressions: Sequence[Expr], positive: Sequence[Expr], assuming: Sequence[Pair]
 ) -> tuple[Premise, ...]:
-    """Describe every symbol that the model does not settle, and then what was assumed."""
+    """Say what was assumed, and describe every symbol that the model does not settle."""
     parts, found = list(symbols.parts_of(*expressions)), []
     sizes = {size for part in parts if isinstance(part, ex.Letter) for size in part.shape}
     for part in parts:
@@ -93,10 +94,10 @@ def premises(
     for index, vector in enumerate(own):
         sentence = "{0} is independent of {1}."
         found += [Premise(sentence, (vector, other)) for other in others + own[:index]]
-    found += [Premise("It is assumed that {0} = {1}.", pair) for pair in assuming]
+    provisos = [Premise("provided that {0} = {1}", pair, True) for pair in assuming]
     for given in positive:
         if shape_of(given) == NUMBER:
-            found.append(Premise("It is assumed that {0} > 0.", (given,)))
+            provisos.append(Premise("provided that {0} > 0", (given,), True))
         else:
-            found.append(Premise("It is assumed that {0} is positive definite.", (given,)))
-    return tuple(found)
+            provisos.append(Premise("provided that {0} is positive definite", (given,), True))
+    return (*provisos, *found)

@@ -63,6 +63,9 @@ class _TextPrinter(StrPrinter):
     def _print_Symbol(self, symbol: sympy.Symbol) -> str:
         return TEXT.name(symbol.name)
 
+    def _print_Pow(self, power: Expr, rational: bool = False) -> str:
+        return super()._print_Pow(power, rational).replace("sqrt(", "√(")
+
     def _print_Pi(self, _: Expr) -> str:
         return "π"
 

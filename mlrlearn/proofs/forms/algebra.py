@@ -12,7 +12,7 @@ from sympy import Expr, S
 
 from mlrlearn.proofs.expressions.nodes import Letter
 from mlrlearn.proofs.forms import scalars, words
-from mlrlearn.proofs.forms.words import Factor, Word
+from mlrlearn.proofs.forms.words import Multiplicand, Word
 from mlrlearn.proofs.refusals import Budget, TooLarge
 
 Form = dict[Word, Expr]
@@ -63,7 +63,7 @@ class Algebra:
         """Drop what was worked out before the rules or values changed."""
         self._tidied: dict[Word, Form] = {}
         self._traces: dict[Word, Expr] = {}
-        self._starting: dict[Factor, list[Word]] = defaultdict(list)
+        self._starting: dict[Multiplicand, list[Word]] = defaultdict(list)
         for word in self.rules:
             self._starting[word[0]].append(word)
 
@@ -89,7 +89,7 @@ class Algebra:
 
     def collect(self, terms: Terms) -> Form:
         """Add up terms, each a word with its coefficient."""
-        coefficients = defaultdict(list)
+        coefficients: dict[Word, list[Expr]] = defaultdict(list)
         for word, coefficient in terms:
             if word not in self._tidied:
                 self._tidied[word] = self._tidy(word)

@@ -23,7 +23,7 @@ class Sign(IntEnum):
 
 def _factors(node: Expr) -> tuple[list[Expr], list[Expr]]:
     """Split a product into its numbers and its chain of matrices."""
-    numbers, chain = [], []
+    numbers, chain = list[Expr](), list[Expr]()
     for part in node.args:
         if shape_of(part) == NUMBER:
             numbers.append(part)
@@ -53,8 +53,8 @@ class Reader:
         form, (rows, columns) = self._form(node), shape_of(node)
         if rows != columns:
             return Sign.UNKNOWN
-        if rows == 1 and self._signs.sign(value_of(form)) == 1:
-            return Sign.DEFINITE
+        if rows == 1 and (sign := self._signs.sign(value_of(form))):
+            return Sign.DEFINITE if sign == 1 else Sign.UNKNOWN
         if rows == 1:
             return Sign(self._signs.of_number(value_of(form)) is not None)
         if self._signs.is_definite(form, rows):

@@ -11,7 +11,7 @@ from sympy import Expr, S
 
 from mlrlearn.proofs.expressions.nodes import Letter
 from mlrlearn.proofs.forms import moments, scalars, words
-from mlrlearn.proofs.forms.algebra import ONE, Form, size_of, value_of
+from mlrlearn.proofs.forms.algebra import ONE, Form, letters_of, size_of, value_of
 from mlrlearn.proofs.forms.squares import Inverse, Signs
 from mlrlearn.proofs.forms.words import Word
 
@@ -36,8 +36,8 @@ class Inverses:
         if (inverse := self.recall(form, size)) is not None:
             return inverse
         if len(form) == 1 and (times := next(iter(form.values()))) != 1:
-            word = dict.fromkeys(form, S.One)
-            inverse = self.find(word, size, lambda: signs.sign(times) == 1 and was_typed_definite())
+            bare = dict.fromkeys(form, S.One)
+            inverse = self.find(bare, size, lambda: signs.sign(times) == 1 and was_typed_definite())
             return (
                 algebra.scale(inverse, 1 / times) if inverse and signs.is_nonzero(times) else None
             )
@@ -48,9 +48,14 @@ class Inverses:
         if inverse is not None:
             signs.inverses.append(Inverse(form, inverse, size, definite))
             return inverse
-        if not moments.sources_of_chance(form) and (definite or self._is_regular(form, size)):
+        if moments.sources_of_chance(form):
+            return None
+        word, *others = form
+        if definite or (
+            not others and any(map(words.has_full_column_rank, (word, words.transpose(word))))
+        ):
             return self.name(form, size, definite)
-        return None
+        return self._by_a_definite_multiple(form, size)
 
     def recall(self, form: Form, size: Expr) -> Form | None:
         """Invert a multiple of the identity, of a matrix inverted before, or of its inverse."""
@@ -75,23 +80,21 @@ class Inverses:
         )
         return self._algebra.of_word(word)
 
-    def _is_regular(self, form: Form, size: Expr) -> bool:
-        """M has an inverse if it has full rank, or if −M, MᵀM, KM or MK is positive definite."""
+    def _by_a_definite_multiple(self, form: Form, size: Expr) -> Form | None:
+        """M⁻¹ = (KM)⁻¹K = K(MK)⁻¹, for any K at hand that makes the product positive definite."""
         algebra, signs = self._algebra, self._signs
-        word, *others = form
-        if not others:
-            return any(map(words.has_full_column_rank, (word, words.transpose(word)))) or (
-                signs.is_definite(algebra.sandwich(form, ONE), size)
-            )
-        helpers = [{(): S.NegativeOne}, algebra.transpose(form)]
+        helpers: list[Form] = [{(): S.NegativeOne}]
         for known in signs.inverses:
             helpers += [known.matrix, known.inverse] if known.size == size else []
-        letters = {factor.letter: 0 for word in form for factor in word}
-        for letter in letters:
+        for letter in letters_of(form):
             if letter.kind in words.INVERTIBLE and letter.rows == size:
                 helpers.append(self.find({words.word_of(letter): S.One}, size, bool) or ONE)
-        products = (algebra.multiply(*pair) for k in helpers for pair in ((k, form), (form, k)))
-        return any(signs.is_definite(product, size) for product in products)
+        for helper in [*helpers, algebra.transpose(form)]:
+            for order in (1, -1):
+                product = algebra.multiply(*[helper, form][::order])
+                if signs.is_definite(product, size) and (inverse := self.find(product, size, bool)):
+                    return algebra.multiply(*[inverse, helper][::order])
+        return None
 
     def _rank_one_update(self, form: Form, size: Expr, definite: bool) -> Form | None:
         """(B + uvᵀ)⁻¹ = B⁻¹ − B⁻¹uvᵀB⁻¹ / (1 + vᵀB⁻¹u), by Sherman and Morrison."""

@@ -14,13 +14,13 @@ from sympy import Expr, S
 from mlrlearn.proofs.expressions.nodes import Letter
 from mlrlearn.proofs.forms import scalars, words
 from mlrlearn.proofs.forms.algebra import Algebra, Closed, Form, letters_of, value_of
-from mlrlearn.proofs.forms.words import Factor, Word
+from mlrlearn.proofs.forms.words import Multiplicand, Word
 from mlrlearn.proofs.refusals import ProofError
 
 HIGHEST_MOMENT = 6
 
 # These mark the two ends of a matrix while its pieces are turned round and joined.
-_LEFT, _RIGHT = Factor(Letter("_left", 1, 1)), Factor(Letter("_right", 1, 1))
+_LEFT, _RIGHT = Multiplicand(Letter("_left", 1, 1)), Multiplicand(Letter("_right", 1, 1))
 
 Term = tuple[list[Word], Expr]  # pieces to multiply together, and a fixed number
 

@@ -20,7 +20,7 @@ from mlrlearn.proofs.refusals import Budget, ProofError, ill_formed
 Pair = tuple[Expr, Expr]  # the two sides of an equation
 
 _ONES = {symbols.n: symbols.ones, S.One: S.One}  # the column of ones of each length
-_ADVICE = "If you mean to assume that it is positive, list it in positive=[…]."
+_ADVICE = "To assume that it is positive, use positive=[…], or “assume … > 0” in a typed proof."
 
 
 class Prover:
@@ -206,10 +206,7 @@ class Prover:
             return self._inverse(matrix.definition)
         if isinstance(matrix, ex.Product) and {*map(shape_of, matrix.args)} == {(size, size)}:
             return self.algebra.multiply(*map(self._inverse, reversed(matrix.args)))
-        raise ProofError(
-            f"{matrix} is not known to have an inverse. If you mean to assume that it is "
-            "positive definite, list it in positive=[…]."
-        )
+        raise ProofError(f"{matrix} is not known to have an inverse. {_ADVICE}")
 
     def _rank(self, matrix: Expr) -> Expr:
         """The rank of a projection is its trace, and a matrix of full rank has its size."""

@@ -18,8 +18,8 @@ from mlrlearn.proofs.forms import scalars, words
 from mlrlearn.proofs.forms.algebra import Algebra, Closed, Form, Terms, closed_in
 from mlrlearn.proofs.forms.words import Word
 
-_MOST_RULES = 40  # from one equation
-_LONGEST_OVERLAP = 14
+_MOST_RULES = 30  # from one equation
+_LONGEST_OVERLAP = 16
 
 
 class Relations:
@@ -130,13 +130,17 @@ class Relations:
         algebra = self._algebra
         for long, zero in list(self._undivided):
             for word, c in algebra.simplify(form).items():
-                start = next((i for i in range(len(word) + 1) if word[i:][: len(long)] == long), None)
+                start = next(
+                    (i for i in range(len(word) + 1) if word[i:][: len(long)] == long), None
+                )
                 if start is None:
                     continue
-                times = scalars.factored(c) / scalars.factored(zero[long])
+                times = scalars.factored(c / zero[long])
                 if self._is_nonzero(sympy.denom(times)):
                     before, after = word[:start], word[start + len(long) :]
-                    form = algebra.add(form, {before + w + after: d for w, d in zero.items()}, -times)
+                    form = algebra.add(
+                        form, {before + w + after: d for w, d in zero.items()}, -times
+                    )
         return algebra.are_equal(form, {})
 
     def ratio(self, form: Form, other: Form) -> Expr | None:
@@ -147,7 +151,7 @@ class Relations:
         if set(form) != set(other):
             return None
         word = next(iter(form))
-        times = scalars.factored(form[word]) / scalars.factored(other[word])
+        times = scalars.factored(form[word] / other[word])
         fits = all(scalars.is_zero(form[w] - times * other[w]) for w in form)
         return times if fits and self._is_nonzero(sympy.denom(times)) else None
 

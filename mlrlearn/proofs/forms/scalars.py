@@ -6,13 +6,14 @@ from math import prod
 
 import sympy
 from sympy import Expr, S
+from sympy.polys.rings import PolyElement
 
 from mlrlearn.proofs.expressions.symbols import n, p, p1
 from mlrlearn.proofs.refusals import TooLarge
 
 HIGHEST_POWER = 12
 MOST_TERMS = 1500
-_MOST_TO_FACTOR = 120  # terms
+_MOST_TO_FACTOR, _MOST_TO_SEARCH = 120, 12  # terms
 
 # Writing the sizes through their gaps tells sympy that 1 ≤ p₁ < p < n.
 _dropped, _residual = sympy.symbols(
@@ -71,12 +72,47 @@ def is_zero(number: Expr) -> bool:
     return number == 0
 
 
-@lru_cache(maxsize=1000)
+def _split(polynomial: PolyElement) -> list[PolyElement]:
+    """Factor a polynomial, by common divisors with its derivatives as far as they go."""
+    slopes = [(polynomial.diff(x), polynomial.degree(x)) for x in polynomial.ring.gens]
+    for slope, degree in sorted(slopes, key=lambda pair: (pair[1], len(pair[0]))):
+        if slope and not (common := polynomial.gcd(slope)).is_ground:
+            return _split(common) + _split(polynomial.exquo(common))
+        if degree == 1:
+            return [polynomial]
+    if len(polynomial) > _MOST_TO_SEARCH or sum(polynomial.degrees()) > _MOST_TO_SEARCH:
+        return [polynomial]
+    constant, factors = polynomial.factor_list()
+    return [polynomial.ring(constant), *(factor for factor, k in factors for _ in range(k))]
+
+
+@lru_cache(maxsize=2000)
 def factored(number: Expr) -> Expr:
     """Write a number as a product, so that equal factors cancel."""
-    if number.is_Add and len(number.args) > _MOST_TO_FACTOR:
+    sums = number.atoms(sympy.Add)
+    if any(len(total.args) > _MOST_TO_FACTOR for total in sums):
         raise TooLarge
-    return sympy.factor(number) if number.has(sympy.Add) else number
+    constant, factors = S.One, []
+    for factor in sympy.Mul.make_args(sympy.together(number) if sums else number):
+        base, exponent = factor.as_base_exp()
+        if not (base.is_Add and exponent.is_Integer):
+            factors.append(factor)
+            continue
+        if len(terms := terms_of(base)) > _MOST_TO_FACTOR:
+            raise TooLarge
+        if not (base := sympy.Add(*terms)).is_Add or _denominators(base):
+            factors.append(base**exponent)
+            continue
+        ring, polynomial = sympy.sring(base, expand=False, domain=sympy.QQ)
+        for part in _split(polynomial):
+            content, part = part.primitive()
+            sign = -1 if part.LC < 0 else 1
+            constant *= (sign * ring.domain.to_sympy(content)) ** exponent
+            factors.append((sign * part).as_expr() ** exponent)
+    multiple, rest = sympy.Mul(*factors).as_coeff_Mul()
+    constant *= multiple
+    is_kept = rest.is_Add and abs(constant) not in (0, 1)  # sympy would multiply it out
+    return sympy.Mul(constant, rest, evaluate=False) if is_kept else constant * rest
 
 
 def cancelled(number: Expr) -> Expr:
@@ -120,7 +156,7 @@ def sign(number: Expr, positive: Sequence[Expr]) -> int:
         return int(sympy.sign(number))
     number = factored(number)
     for given in (S.One, *positive):
-        if found := _evident_sign(number / factored(given)):
+        if found := _evident_sign(factored(number / given)):
             return found
     if number.is_Mul:
         return prod(sign(factor, positive) for factor in number.args)

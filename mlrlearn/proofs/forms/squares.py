@@ -11,6 +11,7 @@ from typing import NamedTuple
 import sympy
 from sympy import Expr, S
 
+from mlrlearn.proofs.expressions import symbols
 from mlrlearn.proofs.expressions.nodes import Letter
 from mlrlearn.proofs.forms import calculus, scalars, words
 from mlrlearn.proofs.forms.algebra import ONE, Algebra, Closed, Form, letters_of, value_of
@@ -36,6 +37,17 @@ class Inverse(NamedTuple):
     definite: bool
 
 
+def _bases(number: Expr) -> list[Expr]:
+    return [factor.as_base_exp()[0] for factor in sympy.Mul.make_args(scalars.factored(number))]
+
+
+def _vectors(form: Form) -> list[Letter]:
+    """List the vectors that can vary, the fixed ones first."""
+    constants = (symbols.FIRST, symbols.FIRST_KEPT)
+    found = [z for z in letters_of(form) if z.cols == 1 and z.rows != 1 and z not in constants]
+    return sorted(found, key=lambda z: z.is_random)
+
+
 class Signs:
     """Finds signs, given the numbers in `positive` and the matrices in `definite`."""
 
@@ -47,6 +59,7 @@ class Signs:
         self.inverses: list[Inverse] = []
         self.is_rarely_zero: Callable[[Expr], bool] = lambda number: False
         self._open: set[Expr] = set()
+        self._nonzero: set[Expr] = set()
 
     def sign(self, number: Expr) -> int:
         """Give 1 or −1 if a number always has that sign, and otherwise 0."""
@@ -73,7 +86,15 @@ class Signs:
 
     def is_nonzero(self, number: Expr) -> bool:
         """Say whether a number is known never to be zero."""
-        return bool(number.is_nonzero or self.sign(number))
+        if number.is_nonzero or self.sign(number):
+            return True
+        return bool(self._nonzero) and all(
+            b in self._nonzero or self.sign(b) for b in _bases(number)
+        )
+
+    def take_as_nonzero(self, number: Expr) -> None:
+        """Assume that a number is not zero."""
+        self._nonzero |= {sign * base for base in _bases(number) for sign in (1, -1)}
 
     def is_definite(self, form: Form, size: Expr) -> bool:
         """Say whether a matrix is known to be positive definite."""
@@ -135,14 +156,14 @@ class Signs:
     def _complete_a_square(self, number: Expr) -> list[Square] | None:
         """Write zᵀHz + 2lᵀz + c as (z + w)ᵀH(z + w) plus a rest without z, where Hw = l."""
         algebra, form = self.algebra, self.algebra.number(number)
-        vectors = [z for z in letters_of(form) if z.cols == 1 and z.rows != 1]
-        for z in sorted(vectors, key=lambda z: (z.name.startswith("_"), z.is_random)):
+        vectors = _vectors(form)
+        for z in vectors:
             for vector, matrix in self._pivots(form, z):
-                rest = algebra.simplify(algebra.add(form, algebra.sandwich(vector, matrix), -1))
-                if z in letters_of(rest) or not set(letters_of(rest)) & {*vectors} < {*vectors}:
+                if not (squares := self.of_matrix(matrix, z.rows)):
                     continue
-                squares = self.of_matrix(matrix, z.rows)
-                if squares and (more := self.of_number(value_of(rest))) is not None:
+                rest = algebra.simplify(algebra.add(form, algebra.sandwich(vector, matrix), -1))
+                is_simpler = set(_vectors(rest)) < set(vectors)
+                if is_simpler and (more := self.of_number(value_of(rest))) is not None:
                     return self._inside(squares, vector) + more
         return None
 
@@ -190,9 +211,11 @@ class Signs:
 
     def _searches(self, form: Form, size: Expr, depth: int) -> Iterator[list[Square]]:
         algebra, ratio = self.algebra, self.relations.ratio
-        for known, rows in self.definite:
-            if rows == size and (times := ratio(form, known)) and self.of_number(times):
-                yield [Square(times, ONE, known, self.sign(times) == 1)]
+        for given, rows in self.definite:
+            if rows == size and (times := ratio(form, given)) and self.of_number(times):
+                yield [Square(times, ONE, given, self.sign(times) == 1)]
+
+        yield from self._as_a_projection(form, ONE)
 
         if all(len(word) > 1 for word in form) and len(ends := {w[-1:] for w in form}) == 1:
             [end] = ends
@@ -202,13 +225,8 @@ class Signs:
             ):
                 yield self._inside(squares, {end: S.One})
 
-        for weight in self._weights(size):  # FWF = cF, as for a projection
-            if times := ratio(algebra.sandwich(form, weight), form):
-                if self.sign(times) == 1:
-                    unit = algebra.simplify(algebra.scale(form, 1 / times))
-                    yield [Square(times, unit, weight)]
-                elif self.of_number(times):
-                    yield [Square(S.One, ONE, form)]
+        for weight in self._weights(size)[1:]:
+            yield from self._as_a_projection(form, weight)
         if not depth:
             return
 
@@ -222,6 +240,14 @@ class Signs:
             rest = algebra.add(form, algebra.sandwich(square.outer, square.middle), -square.scale)
             if (squares := self.of_matrix(rest, size, depth - 1)) is not None:
                 yield [square, *squares]
+
+    def _as_a_projection(self, form: Form, weight: Form) -> Iterator[list[Square]]:
+        """F is semidefinite if FWF = cF, with W positive definite and c ≥ 0."""
+        if times := self.relations.ratio(self.algebra.sandwich(form, weight), form):
+            if self.sign(times) == 1:
+                yield [Square(times, self.algebra.scale(form, 1 / times), weight)]
+            elif self.of_number(times):
+                yield [Square(S.One, ONE, form)]
 
     def _residuals(self, form: Form, size: Expr) -> Iterator[Square]:
         """For each positive term AᵀVA, offer the squares Aᵀ(V − B(BᵀV⁻¹B)⁻¹Bᵀ)A."""

@@ -10,7 +10,7 @@ SYMMETRIC = ("symmetric", "positive definite", "projection", "symmetric invertib
 INVERTIBLE = ("invertible", "positive definite", "symmetric invertible")
 
 
-class Factor(NamedTuple):
+class Multiplicand(NamedTuple):
     """A letter in a product: A or Aᵀ. An inverse is a letter of its own."""
 
     letter: Letter
@@ -22,18 +22,18 @@ class Factor(NamedTuple):
         return (columns, rows) if self.transposed else (rows, columns)
 
 
-Word = tuple[Factor, ...]  # the empty word is the identity matrix
+Word = tuple[Multiplicand, ...]  # the empty word is the identity matrix
 
 
 def word_of(*letters: Letter) -> Word:
     """Make the product of some letters."""
-    return tuple(Factor(letter) for letter in letters)
+    return tuple(Multiplicand(letter) for letter in letters)
 
 
 def transpose(word: Word) -> Word:
     """(AB)ᵀ = BᵀAᵀ."""
     return tuple(
-        Factor(letter, not (transposed or letter.kind in SYMMETRIC))
+        Multiplicand(letter, not (transposed or letter.kind in SYMMETRIC))
         for letter, transposed in reversed(word)
     )
 

@@ -1,0 +1,1 @@
+"""Proofs typed as on paper: reading them, and checking their reasons."""

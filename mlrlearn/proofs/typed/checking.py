@@ -1,0 +1,181 @@
+"""Checking a typed proof: each step must be true, and must follow from its reasons."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import pairwise
+
+import lark
+from sympy import Expr
+
+from mlrlearn.proofs.claims.display import Derivation, Line
+from mlrlearn.proofs.claims.judging import Equation, Setting
+from mlrlearn.proofs.expressions.notation import TEXT
+from mlrlearn.proofs.expressions.shapes import shape_of
+from mlrlearn.proofs.forms.letters import LetterProver
+from mlrlearn.proofs.forms.prover import Pair
+from mlrlearn.proofs.model import LinearModel
+from mlrlearn.proofs.refusals import Budget, ProofError, ill_formed, refusing_deep_nesting
+from mlrlearn.proofs.typed import facts, mistakes
+from mlrlearn.proofs.typed.declarations import DECLARING, Given
+from mlrlearn.proofs.typed.names import Scope, UnknownName, spelled
+from mlrlearn.proofs.typed.parsing import on_line, parse
+from mlrlearn.proofs.typed.reading import Readings, pairings, read
+
+WORK_FOR_A_STEP = 25_000  # terms
+WORK_FOR_A_PROOF = 150_000
+_MARK = "proved for all n and p, from this reason"
+
+
+class Check:
+    """One reading of a proof. After a refusal it still has the `lines` that were accepted."""
+
+    def __init__(self, given: Given) -> None:
+        self.given, self.lines = given, list[Line]()
+        self.chains: list[list[Expr]] = []
+        self.budget = self._whole = Budget(WORK_FOR_A_PROOF)
+        self._open: Readings = []  # the start of a chain that has no step yet
+
+    def run(self, lines: Sequence[tuple[int, lark.Tree]]) -> None:
+        """Check the steps among some parsed lines, or raise ProofError at the first bad one."""
+        self.setting = Setting(self.given.positive, self.given.assuming)
+        steps = [(number, tree) for number, tree in lines if tree.data not in DECLARING]
+        rows: list[tuple[int, list, lark.Tree | None]] = []
+        for number, tree in steps:
+            *sides, reasons = tree.children
+            if sides != [None]:
+                rows.append((number, sides, reasons))
+            elif rows and rows[-1][2] is None:  # a reason on a line of its own
+                rows[-1] = (*rows[-1][:2], reasons)
+            else:
+                with on_line(number):
+                    raise ill_formed("This reason has no step of its own.", "syntax")
+        for number, (start, *sides), reasons in rows:
+            with on_line(number):
+                self._row(start, sides, reasons)
+        if self._open and self.lines:
+            with on_line(rows[-1][0]):
+                raise ill_formed("A step starts with =.", "syntax")
+        if not self.lines:
+            message = "There is no step yet. Write an expression, and then = and the next one."
+            raise ProofError(message, "incomplete", mistake="empty")
+
+    def _row(self, start: lark.Tree | None, sides: list, reasons: lark.Tree | None) -> None:
+        if start is not None:
+            if self._open or (reasons and not sides):
+                raise ill_formed("A step starts with =.", "syntax")
+            self._open = read(start, self.given.scope)
+        elif not (self._open or self.chains):
+            raise ill_formed("Write the expression to start from before the first =.", "syntax")
+        for side in sides:
+            self.start_step()
+            self._step(read(side, self.given.scope), reasons.children if reasons else [])
+
+    def start_step(self) -> None:
+        """Allow the work of one more step."""
+        self.budget = Budget(WORK_FOR_A_STEP, within=self._whole)
+
+    def _step(self, rights: Readings, reasons: list[lark.Tree]) -> None:
+        cited = [fact for reason in reasons for fact in self._cited(reason)]
+        left, right = step = self.choose(self._open or self.chains[-1][-1:], rights)
+        self.verify(step, cited)
+        for fact in cited:
+            try:
+                self.verify(fact, ())
+            except ProofError as error:
+                raise error.reworded(f"The step is true, but check its reason. {error}") from None
+        self.permit(cited)
+        if not LetterProver(cited, self.budget).proves(left, right):
+            raise facts.unjustified(step, cited, self.setting)
+        reason = ", ".join(map(facts.written, cited)) or "algebra"
+        self.lines.append(Line(right, reason, "proved", _MARK, "=", left if self._open else None))
+        self.chains += [[left]] if self._open else []
+        self.chains[-1].append(right)
+        self._open = []
+
+    def permit(self, cited: Sequence[Pair]) -> None:
+        """Refuse facts that may not be cited. Outside an exercise, any true one may."""
+
+    def choose(self, lefts: Readings, rights: Readings) -> Pair:
+        """Read an equation so that it is true, if its I or its 1 can be read in several ways."""
+        pairs = pairings(lefts, rights)
+        for pair in pairs if len(pairs) > 1 else []:
+            with suppress(ProofError):
+                if self.setting.prover(self.budget).proves(*pair):
+                    return pair
+        return pairs[0]
+
+    def verify(self, equation: Pair, cited: Sequence[Pair]) -> None:
+        """Prove an equation in the model, and name the mistake if it fails."""
+        try:
+            Equation(*equation, self.setting, self.budget).prove()
+        except ProofError as error:
+            if error.verdict == "unproved":
+                raise
+            fitting = [fact for fact in cited if 0 in fact or len({*map(shape_of, fact)}) == 1]
+            raise mistakes.of_step(error, *equation, fitting) from None
+
+    def _cited(self, reason: lark.Tree) -> list[Pair]:
+        """Give the equations that a reason cites."""
+        scope = self.given.scope
+        if reason.data == "definition_of":
+            if (name := spelled(str(reason.children[0]))) not in scope.symbols:
+                raise UnknownName(name)
+            if fact := facts.definition_of(scope.symbols[name]):
+                return [fact]
+            sentence = "{} has no defining equation. Write the equation that you use."
+            raise ill_formed(sentence.format(TEXT.write(scope.symbols[name])), "reason_in_words")
+        try:
+            sides = [read(side, scope) for side in reason.children]
+        except UnknownName:
+            self._check_general_rule(reason)
+            return []
+        return [self.choose(*pair) for pair in pairwise(sides)]
+
+    def _check_general_rule(self, reason: lark.Tree) -> None:
+        """Accept a reason such as (AB)' = B'A', whose letters stand for any matrices."""
+        scope, m = Scope(), LinearModel()
+        scope.symbols |= {name: m.matrix(name, m.n) for name in "ABCDM"}
+        scope.symbols |= {name: m.vector(name, m.n) for name in "abuvw"}
+        scope.symbols |= {name: m.matrix(name, 1) for name in "ck"}
+        scope.symbols |= {name: m.named(name, m.epsilon) for name in "UVWZ"}
+        for sides in pairwise([read(side, scope) for side in reason.children]):
+            rule = pairings(*sides)[0]
+            fits = 0 in rule or shape_of(rule[0]) == shape_of(rule[1])
+            if not (fits and LetterProver((), self.budget).proves(*rule)):
+                message = (
+                    f"{facts.written(rule)} is not a rule of algebra. If it holds for the symbols "
+                    "of this step, write it with those."
+                )
+                error = ProofError(message, "unjustified", mistake="missing_fact")
+                raise mistakes.of_step(error, *rule, ())
+
+    def derivation(self) -> Derivation | None:
+        """Give the accepted steps, to display."""
+        return self.setting.derivation(self.chains[0][0], self.lines) if self.lines else None
+
+
+@refusing_deep_nesting
+def check_text(check: Check, text: str) -> None:
+    """Take the declarations of a text, and then check its steps."""
+    lines = parse(text)
+    check.given.take(lines)
+    check.run(lines)
+
+
+def prove(text: str) -> Derivation:
+    """Check a proof typed as on paper and give it to display, or raise ProofError.
+
+    Each step is checked, and so is its reason: "algebra", or the equations that it uses.
+
+    >>> prove('''
+    ...     (I - P)(I - P)
+    ...     = I - 2P + PP    by algebra
+    ...     = I - P          by PP = P
+    ... ''')
+    (I − P)(I − P)
+      = I − 2P + PP    algebra [proved for all n and p, from this reason]
+      = I − P          PP = P [proved for all n and p, from this reason]
+    """
+    check = Check(Given())
+    check_text(check, text)
+    return check.setting.derivation(check.chains[0][0], check.lines)

@@ -1,0 +1,126 @@
+"""The facts that a step may cite, and the kind of fact that an unjustified step lacks."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import cache
+
+from sympy import Expr, S, preorder_traversal
+
+from mlrlearn.proofs.claims.judging import Setting
+from mlrlearn.proofs.expressions import nodes as ex
+from mlrlearn.proofs.expressions.notation import TEXT
+from mlrlearn.proofs.forms.algebra import letters_of
+from mlrlearn.proofs.forms.letters import LetterProver
+from mlrlearn.proofs.forms.prover import Pair
+from mlrlearn.proofs.model import LinearModel
+from mlrlearn.proofs.refusals import Budget, ProofError
+
+MISSING = {
+    "missing_symmetry": "It uses a fact about the transpose of {0}, which must be cited.",
+    "missing_idempotence": "It uses a fact about the square of {0}, which must be cited.",
+    "missing_definition": "It uses the definition of {0}, or a fact that comes from it. To "
+    "algebra, {0} is just a letter.",
+    "missing_variance": "It uses a fact about the variance or a covariance of {0}.",
+    "missing_mean": "It uses a fact about the mean of {0}.",
+    "missing_fact": "It uses more facts about {0}. Cite them, or take smaller steps.",
+}
+_m = LinearModel()
+
+
+def written(fact: Pair) -> str:
+    """Write an equation as text."""
+    return " = ".join(map(TEXT.write, fact))
+
+
+def symbols_of(*expressions: Expr) -> list[Expr]:
+    """List the matrices and named things that show in some expressions."""
+    parts = (part for expression in expressions for part in preorder_traversal(expression))
+    return list(dict.fromkeys(part for part in parts if isinstance(part, ex.Leaf | ex.Call)))
+
+
+def definition_of(symbol: Expr) -> Pair | None:
+    """Give the equation that defines a symbol, if it has one that can be typed."""
+    if not isinstance(symbol, ex.Named | ex.Call):
+        return None
+    is_hidden = any(part.name.startswith("_") for part in symbols_of(symbol.definition))
+    return None if is_hidden else (symbol, symbol.definition)
+
+
+def definitions(*expressions: Expr) -> list[Pair]:
+    """List the definitions of the symbols in some expressions, with the usual second spellings."""
+    residuals = _m.Y - _m.X * _m.beta_hat
+    others = [(_m.e, residuals), (_m.SSE, residuals.T * residuals), (_m.beta_hat, _m.C * _m.Y)]
+    return [*filter(None, map(definition_of, symbols_of(*expressions))), *others]
+
+
+@cache
+def _model_assumptions() -> list[Pair]:
+    E, Var, variance = _m.E, _m.Var, _m.sigma**2
+    return [
+        (E(_m.epsilon), S.Zero),
+        (Var(_m.epsilon), variance * _m.I),
+        (E(_m.epsilon * _m.epsilon.T), variance * _m.I),
+        (E(_m.Y), _m.X * _m.beta),
+        (Var(_m.Y), variance * _m.I),
+        (E(_m.epsilon0), S.Zero),
+        (Var(_m.epsilon0), variance),
+        (E(_m.Y0), _m.x0.T * _m.beta),
+        (Var(_m.Y0), variance),
+        *((_m.Cov(new, old), S.Zero) for new in (_m.epsilon0, _m.Y0) for old in (_m.epsilon, _m.Y)),
+        (_m.D * _m.X, S.Zero),
+    ]
+
+
+def assumptions(declared: Sequence[Expr]) -> list[Pair]:
+    """List the model's assumptions, and what the declarations of some symbols say."""
+    found, random = list(_model_assumptions()), [_m.epsilon, _m.Y]
+    for symbol in declared:
+        if isinstance(symbol, ex.RandomVector):
+            mean, error = symbol.definition.args
+            found += [(_m.E(symbol), mean), (_m.Var(symbol), error.variance)]
+            found += [(_m.Cov(symbol, other), S.Zero) for other in random]
+            random.append(symbol)
+        elif isinstance(symbol, ex.Letter):
+            if symbol.kind in ("symmetric", "positive definite", "projection"):
+                found.append((symbol.T, symbol))
+            if symbol.kind == "projection":
+                found.append((symbol * symbol, symbol))
+    return found
+
+
+def _candidates(symbols: Sequence[Expr]) -> Iterator[tuple[str, Expr, Pair]]:
+    squares = [a for a in symbols if a.rows == a.cols != 1]
+    yield from (("missing_symmetry", a, (a.T, a)) for a in squares)
+    yield from (("missing_idempotence", a, (a * a, a)) for a in squares)
+    yield from (("missing_definition", a, fact) for a in symbols if (fact := definition_of(a)))
+
+
+def _lack(step: Pair, cited: Sequence[Pair], setting: Setting, budget: Budget) -> tuple[str, str]:
+    prover = LetterProver(cited, budget)
+    left_over = letters_of(prover.algebra.simplify(prover.gap(*step)))
+    origins = [prover.origins[letter] for letter in left_over if letter in prover.origins]
+    symbols = symbols_of(*step, *(side for fact in cited for side in fact))
+    for kind, symbol, fact in _candidates(symbols):
+        if LetterProver([*cited, fact], budget).proves(*step) and setting.prover(budget).proves(
+            *fact
+        ):
+            return kind, TEXT.write(symbol)
+    for which in ("variance", "mean"):
+        if found := [symbol for symbol, role in origins if role == which]:
+            return f"missing_{which}", ", ".join(map(TEXT.write, found))
+    special = [a for a in symbols if not isinstance(a, ex.Letter) or a.kind != "any"]
+    return "missing_fact", ", ".join(map(TEXT.write, special or step))
+
+
+def unjustified(step: Pair, cited: Sequence[Pair], setting: Setting) -> ProofError:
+    """Make the refusal of a true step that does not follow from its reasons."""
+    kind, about = "missing_fact", TEXT.write(step[0])
+    with suppress(ProofError):
+        kind, about = _lack(step, cited, setting, Budget(10_000))
+    sentence = (
+        "{} is true, but does not follow from {}."
+        if cited
+        else "{} is true, but not by algebra alone."
+    )
+    opening = sentence.format(written(step), ", ".join(map(written, cited)))
+    return ProofError(f"{opening} {MISSING[kind].format(about)}", "unjustified", mistake=kind)

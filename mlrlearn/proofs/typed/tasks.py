@@ -1,0 +1,173 @@
+"""A proof as an exercise: a goal, and the facts from which to reach it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+
+from mlrlearn.proofs.claims.display import Derivation
+from mlrlearn.proofs.claims.judging import Setting
+from mlrlearn.proofs.expressions import nodes as ex
+from mlrlearn.proofs.expressions.shapes import shape_of
+from mlrlearn.proofs.forms.letters import LetterProver
+from mlrlearn.proofs.forms.prover import Pair
+from mlrlearn.proofs.refusals import ProofError, Verdict, ill_formed, refusing_deep_nesting
+from mlrlearn.proofs.typed import facts
+from mlrlearn.proofs.typed.checking import Check
+from mlrlearn.proofs.typed.declarations import DECLARING, Given
+from mlrlearn.proofs.typed.parsing import on_line, parse, parse_line
+from mlrlearn.proofs.typed.reading import read
+
+_MOST_TO_COMBINE = 8
+
+
+@dataclass(frozen=True)
+class Judgement:
+    """The verdict on an answer, with the steps that were accepted as a `derivation`.
+
+    For a refusal, `line` counts from 1, `mistake` is an id, and `message` is plain text.
+    """
+
+    verdict: Verdict
+    derivation: Derivation | None
+    message: str = ""
+    mistake: str | None = None
+    line: int | None = None
+
+
+class Task:
+    """An equation to prove from the definitions, the assumptions and some earlier `facts`.
+
+    `given` has any "let" and "assume" lines. The goal and the facts are themselves verified.
+
+    >>> task = Task("tr(I - P) = n - p", facts=["tr(P) = p"])
+    >>> task.judge("tr(I - P) = n - tr(P) = n - p by tr(P) = p").verdict
+    'accepted'
+    >>> task.judge("tr(I - P) = n - p by algebra").mistake
+    'missing_definition'
+    """
+
+    def __init__(
+        self, goal: str, facts: Sequence[str] = (), given: str = "", most_facts: int = 2
+    ) -> None:
+        self.most_facts, self.given = most_facts, Given()
+        lines = parse(given)
+        if any(tree.data not in DECLARING for _, tree in lines):
+            raise ill_formed("What a task gives is lines that start with “let” or “assume”.")
+        self.given.take(lines)
+        check = Check(self.given)
+        check.setting = Setting(self.given.positive, self.given.assuming)
+        self.goal = self._equation(goal, check)
+        self.facts = [self._equation(fact, check) for fact in facts]
+
+    def _equation(self, text: str, check: Check) -> Pair:
+        tree = parse_line(text)
+        if tree.data != "steps" or [part is None for part in tree.children] != [False, False, True]:
+            raise ill_formed(f"“{text}” is not one equation.")
+        check.start_step()
+        equation = check.choose(*(read(side, self.given.scope) for side in tree.children[:2]))
+        check.verify(equation, ())
+        return equation
+
+    def judge(self, text: str) -> Judgement:
+        """Judge an answer. It runs no code, its work is bounded, and it does not raise."""
+        attempt = _Attempt(self)
+        try:
+            attempt.judge(text)
+        except ProofError as error:
+            return Judgement(
+                error.verdict, attempt.derivation(), str(error), error.mistake, error.line
+            )
+        return Judgement("accepted", attempt.derivation())
+
+
+class _Attempt(Check):
+    """A check that also limits what is cited, and asks that the goal is reached."""
+
+    def __init__(self, task: Task) -> None:
+        super().__init__(task.given.copy())
+        self._task = task
+
+    @refusing_deep_nesting
+    def judge(self, text: str) -> None:
+        lines = parse(text)
+        for number, tree in lines:
+            if tree.data in DECLARING and tree.data != "definition":
+                with on_line(number):
+                    message = "An answer can define names with “let”, but cannot assume anything."
+                    raise ProofError(message, "unjustified", mistake="assumes")
+        self.given.take(lines, may_replace="")
+        self.run(lines)
+        self.start_step()
+        if not self._reaches_the_goal():
+            message = (
+                f"Every step is right, but they do not yet show {facts.written(self._task.goal)}."
+            )
+            raise ProofError(message, "incomplete", mistake="goal_not_reached")
+
+    def _shown(self) -> list[Pair]:
+        """List the equations that the accepted steps have shown, from the start of each chain."""
+        pairs = [(start, side) for start, *sides in self.chains for side in sides]
+        return [(a, b) for a, b in pairs if 0 in (a, b) or shape_of(a) == shape_of(b)]
+
+    def _reaches_the_goal(self) -> bool:
+        """One chain can show the goal, or two chains that meet."""
+        algebra, goal = LetterProver((), self.budget), self._task.goal
+        shape = ex.Difference(*goal).shape
+        shown = [pair for pair in self._shown() if ex.Difference(*pair).shape == shape]
+        if algebra.proves(*goal):
+            return any(algebra.proves(a, goal[0]) and algebra.proves(b, goal[1]) for a, b in shown)
+        if any(algebra.says_the_same(pair, goal) for pair in self._shown()):
+            return True
+        whole = [(a, b) for a, b in shown if any((c[0], c[-1]) == (a, b) for c in self.chains)]
+        return any(
+            algebra.says_the_same((ex.Sum(a, x), ex.Sum(b, y)), goal)
+            for (a, b), other in combinations(whole, 2)
+            for x, y in (other, other[::-1])
+        )
+
+    def permit(self, cited: Sequence[Pair]) -> None:
+        algebra = LetterProver((), self.budget)
+        used = {source for fact in cited for source in self._sources(fact, algebra)}
+        if len(used) > self._task.most_facts:
+            message = (
+                f"A step may use at most {self._task.most_facts} facts, and this one uses "
+                f"{len(used)}: {', '.join(sorted(map(facts.written, used)))}. Take smaller steps."
+            )
+            raise ProofError(message, "unjustified", mistake="too_many_facts")
+
+    def _sources(self, fact: Pair, algebra: LetterProver) -> Sequence[Pair]:
+        """Find the allowed facts of which a cited equation is a restatement or a case."""
+        task, symbols = self._task, set(facts.symbols_of(*fact))
+        if algebra.proves(*fact):
+            return []
+
+        def relevant(known: Sequence[Pair]) -> Iterator[Pair]:
+            return (each for each in known if symbols & set(facts.symbols_of(*each)) or not symbols)
+
+        earlier = [each for each in task.facts if {*each} != {*task.goal}] + self.given.assuming
+        results = [*relevant(earlier), *relevant(self._shown())]
+        assumed = list(relevant(facts.assumptions(self.given.scope.own)))
+        is_goal = algebra.says_the_same(fact, task.goal)
+        standard = [] if is_goal else [*relevant(facts.definitions(*fact)), *assumed]
+        if {*fact} != {*task.goal}:
+            for known in results + standard:
+                if algebra.says_the_same(fact, known):
+                    return [known]
+        if is_goal or LetterProver([fact], self.budget).proves(*task.goal):
+            message = (
+                f"{facts.written(fact)} is what you are asked to prove, so it cannot be cited."
+            )
+            raise ProofError(message, "unjustified", mistake="cites_goal")
+        lemmas = [(chain[0], chain[-1]) for chain in self.chains]
+        pool = [known for known in results if known in earlier + lemmas] + assumed
+        pool = [known for known in pool if not algebra.says_the_same(known, task.goal)]
+        pool.sort(key=lambda known: len(set(facts.symbols_of(*known)) - symbols))
+        del pool[_MOST_TO_COMBINE:]
+        for group in [*combinations(pool, 1), *combinations(pool, 2)]:
+            if LetterProver(group, self.budget).proves(*fact):
+                return group
+        message = (
+            f"{facts.written(fact)} is true, but it is not a definition, an assumption or one of "
+            "the earlier results. Prove it first, in a chain of its own, and then cite it."
+        )
+        raise ProofError(message, "unjustified", mistake="fact_not_given")

@@ -137,8 +137,8 @@ def simulated(examples):
 
 def random_square(rng, simulated):
     """Draw a quadratic form over σ², its simulated values, and a guess at its df."""
-    i, j = rng.choices(PROJECTIONS, k=2)
-    weight, which = rng.choice([0, 0, 0, 1, -1]), rng.choice([0, 0, 1])
+    i, j = rng.choices(PROJECTIONS, weights=[1, 1, 6, 1, 2, 1, 2, 2], k=2)
+    weight, which = rng.choice([0, 0, 0, 0, 1, -1]), rng.choice([0, 0, 0, 1])
     matrix, z = MATRICES[i] + weight * MATRICES[j], [m.epsilon, m.Y][which]
     numbers, draws = (
         simulated.matrices[i] + weight * simulated.matrices[j],

@@ -1,8 +1,12 @@
 """A small class with the cheddar lab set, and a quick way to answer it without a kernel."""
 
 import csv
+import json
+import re
 import shutil
+from pathlib import Path
 from types import SimpleNamespace
+from uuid import uuid4
 
 import nbformat
 import pytest
@@ -11,7 +15,9 @@ from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell, new_output
 
 from mlrlearn.classroom.instructor.assigning.assign import assign
+from mlrlearn.classroom.platforms.export import Person
 from mlrlearn.course.kernel import OwnKernel
+from mlrlearn.errors import MlrError
 
 ROSTER = {"007": "Ελένη", "008": "Second", "009": "Third", "010": ""}
 
@@ -19,7 +25,7 @@ ROSTER = {"007": "Ελένη", "008": "Second", "009": "Third", "010": ""}
 @pytest.fixture(scope="session")
 def _set_once(tmp_path_factory):
     folder = tmp_path_factory.mktemp("set")
-    assign("cheddar", ROSTER, folder, "7,8,13", seed=1)
+    set_lab("cheddar", ROSTER, folder, "7,8,13", seed=1)
     return folder
 
 
@@ -32,41 +38,116 @@ def course(_set_once, tmp_path, monkeypatch):
     return tmp_path
 
 
+class Editor:
+    """A notebook in an editor. Its kernel is a namespace in this process."""
+
+    def __init__(self, path, monkeypatch):
+        self.notebook = nbformat.from_dict(json.loads(Path(path).read_bytes()))
+        for cell in self.notebook.cells:
+            cell.source = "".join(cell.source)
+        self._monkeypatch = monkeypatch
+        self.restart()
+
+    def restart(self):
+        self.names, self.displays = {}, {}
+
+    def run(self, cell):
+        """Run a cell as Jupyter does, erasing its outputs first. Tell if it raised no error."""
+
+        def display(bundle, raw=True, display_id=None, update=False):
+            data = json.loads(json.dumps(bundle, allow_nan=False))
+            output = nbformat.from_dict({"output_type": "display_data", "metadata": {}})
+            if update:
+                self.displays.get(display_id, output)["data"] = data
+            else:
+                output["data"] = data
+                self.displays[display_id] = output
+                cell.outputs.append(output)
+
+        cell.outputs = []
+        self._monkeypatch.setattr("mlrlearn.classroom.student.assignment.display", display)
+        try:
+            exec(cell.source, self.names)
+        except (NameError, MlrError) as error:
+            about = {"ename": type(error).__name__, "evalue": str(error), "traceback": []}
+            cell.outputs.append(new_output("error", **about))
+            return False
+        return True
+
+    def cell(self, words):
+        return next(cell for cell in self.notebook.cells if words in cell.source)
+
+    def open(self, student=None):
+        """Run the opening cell and, in the class's notebook, type an id and run that cell too."""
+        self.run(self.cell("# Run this cell first"))
+        if student is not None:
+            cell = self.cell("**SHEET")
+            cell.source = re.sub('student=".*"', f'student="{student}"', cell.source)
+            self.run(cell)
+        return self
+
+    @property
+    def data(self):
+        return self.names["lab"].data
+
+    def check(self, number, **parts):
+        """Add a cell at the end that checks these values."""
+        self.names["given"] = parts
+        values = ["..." if value is ... else f"given['{name}']" for name, value in parts.items()]
+        arguments = ", ".join(map("{}={}".format, parts, values))
+        self.notebook.cells.append(new_code_cell(f"lab.check({number}, {arguments})"))
+        assert self.run(self.notebook.cells[-1])
+
+    def answer(self, data=None):
+        for number, parts in answers_by_statsmodels(self.data if data is None else data).items():
+            self.check(number, **parts)
+        return self
+
+    def conclude(self, number, text):
+        self.cell(f"conclusion for exercise {number}:").source += f"\n{text}"
+        return self
+
+    def content(self):
+        return json.dumps(self.notebook, indent=1).encode()
+
+    def save(self, name=None):
+        path = Path("inbox", name or f"{self.student}.ipynb").absolute()
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(self.content())
+        return path
+
+
 @pytest.fixture
-def sit(course, monkeypatch):
-    """Open a student's notebook. Each `check` adds a cell with its output, as a kernel would."""
+def edit(course, monkeypatch):
+    return lambda path: Editor(path, monkeypatch)
 
-    def sit(student, folder="set"):
-        notebook = nbformat.read(f"{folder}/students/{student}.ipynb", as_version=4)
-        names = {}
-        exec(next(cell.source for cell in notebook.cells if cell.cell_type == "code"), names)
 
-        def check(number, **parts):
-            cell = new_code_cell(f"lab.check({number}, **parts)")
-            monkeypatch.setattr(
-                "mlrlearn.classroom.student.assignment.display",
-                lambda bundle, raw: cell.outputs.append(new_output("display_data", bundle)),
-            )
-            names["lab"].check(number, **parts)
-            notebook.cells.append(cell)
+@pytest.fixture
+def sit(edit, monkeypatch):
+    """Open a student's own notebook or the class's, each time on a computer of its own."""
 
-        def answer(data=names["lab"].data):
-            for number, parts in answers_by_statsmodels(data).items():
-                check(number, **parts)
-            return sitting
-
-        def save(name=f"{student}.ipynb"):
-            path = course / "inbox" / name
-            path.parent.mkdir(parents=True, exist_ok=True)
-            nbformat.write(notebook, path)
-            return path
-
-        sitting = SimpleNamespace(
-            notebook=notebook, data=names["lab"].data, check=check, answer=answer, save=save
-        )
-        return sitting
+    def sit(student, folder="set", shared=False):
+        monkeypatch.setenv("MLRLEARN_STORAGE", str(Path("computers", uuid4().hex).absolute()))
+        if shared:
+            [path] = Path(folder).glob("*.ipynb")
+            editor = edit(path).open(student)
+        else:
+            editor = edit(f"{folder}/students/{student}.ipynb").open()
+        editor.student = student
+        return editor
 
     return sit
+
+
+def set_lab(lab, names, folder, exercises=None, seed=None):
+    roster = {student: Person(name=name, number=student) for student, name in names.items()}
+    return assign(lab, roster, Path(folder), exercises, seed)
+
+
+@pytest.fixture(name="set_lab")
+def _set_lab():
+    """Assign a lab to students who have an id and a name."""
+    return set_lab
 
 
 def answers_by_statsmodels(data):

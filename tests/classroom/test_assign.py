@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 import mlrlearn as mlr
 from mlrlearn.classroom.instructor.key import read_key
+from mlrlearn.classroom.student.records import TEXT_MARK
 from mlrlearn.classroom.student.table_json import table_from_json
 
 PRIVATE_LAB = """
@@ -91,11 +93,12 @@ def test_a_name_is_not_markup(assign, sit):
     assert "`<b>$a$' {student} (o'x)`" in sit("o'x", "a").notebook.cells[1].source
 
 
-@pytest.mark.parametrize("ids", ["011,Late", "008,Second\n011,Late\n007,Renamed"])
+@pytest.mark.parametrize("ids", ["011,Late", "008,Second\n011,Late\n007,Ελένη"])
 def test_a_late_student_changes_nobody_else(assign, grade, ids):
     Path("set/students/007.ipynb").write_text("the instructor's edit", encoding="utf-8")
     before, key = contents("set/students"), read_key(Path("set"))
-    assert "written to" in assign("cheddar", ids, "set").output
+    output = assign("cheddar", ids, "set").output
+    assert re.findall("Added: .*", output) == ["Added: Late (011)."] and "ipynb again" in output
     after = contents("set/students")
     assert b"Exercise 12" not in after.pop(Path("set/students/011.ipynb"))
     assert after == before
@@ -170,7 +173,7 @@ def test_a_private_lab_reaches_students_without_its_answers(assign, private, sit
     assert not any(word in text for word in ("SECRET", "424242", "own.py", repr(float(total))[:9]))
     for value in (total, total + 1, 424242):
         sitting.check(1, total=value)
-        shown = sitting.notebook.cells[-1].outputs[0].data["text/plain"]
+        shown = sitting.notebook.cells[-1].outputs[0].data["text/plain"].partition(TEXT_MARK)[0]
         assert shown == f"Exercise 1: recorded\n  ● total: {value:.6g}"
 
 
@@ -191,7 +194,7 @@ def test_a_private_lab_is_found_after_any_move(assign, private, sit, grade, mlrl
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"version": 2}, "newer mlrlearn"),
+        ({"version": 3}, "newer mlrlearn"),
         ({"students": [{"id": "1"}]}, "damaged"),
         ({"students": [{"id": "1", "name": "", "ticket": "a", "data": {}}]}, "damaged"),
         ({"forms": {"7": {"other": {}}}}, "Exercise 7 has changed"),

@@ -21,11 +21,14 @@ def test_three_answers_of_a_classmates_are_flagged_and_two_are_not(
         sitting.check(13, **{part: float(f"{value:.{digits}g}")})
     sitting.save()
     report = grade()
-    flag = "3 of 3 unexplained answers are right for the data of 007: 13 point, 13 lower, 13 upper."
+    flag = (
+        "3 of 3 unexplained answers are right for the data of Ελένη (007): point in exercise 13, "
+        "lower in exercise 13, upper in exercise 13."
+    )
     assert report.rows["008"]["possible_copying"] == (flag if copied == 3 else "")
     assert float(report.rows["008"]["score"]) == pytest.approx(3 - copied / 3, abs=1e-4)
     assert ("Possible copying" in report.page("class")) == (copied == 3)
-    assert not any(word in report.page("feedback/008") for word in ("of 007", "Ελένη", "copying"))
+    assert not any(word in report.page("feedback/008") for word in ("(007)", "Ελένη", "copying"))
 
 
 def test_answers_that_fit_different_classmates_are_not_flagged(sit, grade, right):
@@ -46,9 +49,10 @@ def test_the_original_data_are_a_diagnosis_and_not_copying(sit, grade):
 
 def flag(parts, right, given, course):
     exercise = Exercise(1, "", Section(1, "The model"), parts, right, hints=[])
-    study = Study(table_from_json(read_key(Path(course, "set")).students[0].data))
+    student = read_key(Path(course, "set")).students[0]
+    study = Study(table_from_json(student.data))
     strays = [Stray(exercise, name, value) for name, value in given.items()]
-    return Classmates({"007": study}).flag(strays)
+    return Classmates([student], {"007": study}).flag(strays)
 
 
 def test_one_number_asked_for_three_times_counts_once(course):

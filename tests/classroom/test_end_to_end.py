@@ -8,7 +8,6 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell
 
-from mlrlearn.classroom.instructor.assigning.assign import assign
 from mlrlearn.exercises.authoring.outline import outline
 from mlrlearn.exercises.catalogue import find_lab
 
@@ -41,10 +40,10 @@ def worked(student, lab):
     return notebook
 
 
-def test_perfect_mistaken_blank_and_copied(course, grade, sit, run):
+def test_perfect_mistaken_blank_and_copied(course, grade, sit, run, set_lab):
     shutil.rmtree("set")
     students = ["01", "02", "03", "04", "05"]
-    assign("cheddar", dict.fromkeys(students, ""), Path("set"), seed=2)
+    set_lab("cheddar", dict.fromkeys(students, ""), Path("set"), seed=2)
     mistaken = WORK.format(interval="mean_interval", variance="sigma2_mle")
     copied = WORK.format(interval="prediction_interval", variance="sigma2")
     notebooks = [
@@ -74,9 +73,9 @@ def test_perfect_mistaken_blank_and_copied(course, grade, sit, run):
 
 
 @pytest.mark.parametrize("name", ["cement", "airquality"])
-def test_the_worked_solution_earns_every_point_on_a_students_data(name, tmp_path, mlrlearn, run):
+def test_the_worked_solution_earns_every_point(name, tmp_path, mlrlearn, run, set_lab):
     lab = find_lab(name)
-    assign(name, {"01": ""}, tmp_path / "set", seed=3)
+    set_lab(name, {"01": ""}, tmp_path / "set", seed=3)
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(tmp_path)
         nbformat.write(run(worked("01", lab)), "done.ipynb")

@@ -8,7 +8,6 @@ import pandas as pd
 import pytest
 from click.testing import CliRunner
 
-from mlrlearn.classroom.instructor.assigning.assign import assign
 from mlrlearn.classroom.instructor.reports.readings import beginning
 from mlrlearn.classroom.instructor.reports.summary import commonest
 from mlrlearn.course.cli import main
@@ -42,7 +41,7 @@ def test_the_class_report_counts_scores_and_mistakes(mistaken, grade):
     assert re.findall(r'aria-label="(\d) all right, (\d) partly right, (\d) \D+(\d)', page) == [
         *(tuple("0020"), tuple("1010"), tuple("0002"))
     ]
-    assert re.search(r">2</td><td>SSE/n for SSE/\(n − p\)\s*</td><td>7<", page)
+    assert re.search(r">2</td><td[^>]*>SSE/n for SSE/\(n − p\)\s*</td><td[^>]*>7<", page)
 
 
 def test_prose_is_gathered_and_a_feedback_page_has_only_its_own(mistaken, grade):
@@ -83,8 +82,8 @@ def test_every_section_that_a_lab_cites_can_be_quoted(name):
         assert html and not re.search(r"\$|-error|href=", html), section
 
 
-def test_students_text_stays_text(course, sit, grade):
-    assign("cheddar", {"a&b #1": MARKUP}, Path("set"), seed=7)
+def test_students_text_stays_text(course, sit, grade, set_lab):
+    set_lab("cheddar", {"a&b #1": MARKUP}, Path("set"), seed=7)
     sitting = sit("a&b #1")
     sitting.check(7, sigma2=MARKUP)
     sitting.check(8, r2={MARKUP: 1, "`<i>`": 2})
@@ -98,9 +97,9 @@ def test_students_text_stays_text(course, sit, grade):
     assert 'href="feedback/a%26b%20%231.html"' in report.page("class")
 
 
-def test_grades_open_in_excel_and_no_text_is_a_formula(course, grade):
+def test_grades_open_in_excel_and_no_text_is_a_formula(course, grade, set_lab):
     names = ["=1+1", "+1", "-1", "@SUM(A1)", "\t=1", "a;=1+1", 'b;"=1', "Anne-Marie, Β."]
-    assign("cheddar", {f"-{at}": name for at, name in enumerate(names)}, Path("set"), seed=8)
+    set_lab("cheddar", {f"-{at}": name for at, name in enumerate(names)}, Path("set"), seed=8)
     report = grade()
     content = (report.out / "grades.csv").read_bytes()
     assert content.startswith("\ufeffid,name,score,out_of,status,".encode())
@@ -147,3 +146,18 @@ def test_mistakes_are_counted_by_id_whatever_their_words_and_reading():
     ]
     [tally] = commonest(grades)
     assert (tally.students, tally.exercises, tally.section) == (2, [1, 2], notes)
+
+
+def test_the_class_page_lists_every_student_with_a_score_and_a_link(mistaken, grade):
+    everyone = grade().page("class").partition("Every student")[2]
+    assert re.findall(r'feedback/(\d+)\.html.*"Score">(\d*)<', everyone) == [
+        *(("007", "0"), ("008", "1"), ("009", ""), ("010", ""))
+    ]
+
+
+def test_an_interval_given_as_a_table_is_shown_as_its_ends(course, set_lab, sit, grade):
+    set_lab("cheddar", {"1": ""}, "new", "4")
+    sitting = sit("1", "new")
+    sitting.check(4, h2s_90=pd.DataFrame({"fit": 77, "lower": 1.5, "upper": 6}, index=["H2S"]))
+    sitting.save()
+    assert ">[1.5, 6]<" in grade(folder="new").page("feedback/1")

@@ -5,11 +5,15 @@ from mlrlearn.classroom.instructor.assigning.roster import MOST_STUDENTS, read_r
 from mlrlearn.errors import MlrError
 
 
+def names(path, **options):
+    return {id: person.name for id, person in read_roster(path, **options).people.items()}
+
+
 @pytest.fixture
 def read(tmp_path):
     def read(text, saved_as="utf-8", **options):
         (tmp_path / "roster.csv").write_bytes(text.encode(saved_as))
-        return read_roster(tmp_path / "roster.csv", **options)
+        return names(tmp_path / "roster.csv", **options)
 
     return read
 
@@ -37,7 +41,7 @@ def test_a_workbook(tmp_path):
     for row in [("id", "name"), ("007", "Ελένη"), (1115202000123, None)]:
         book.active.append(row)
     book.save(tmp_path / "roster.xlsx")
-    assert read_roster(tmp_path / "roster.xlsx") == {"007": "Ελένη", "1115202000123": ""}
+    assert names(tmp_path / "roster.xlsx") == {"007": "Ελένη", "1115202000123": ""}
 
 
 def test_another_encoding_is_asked_for_as_an_option(read):
@@ -82,9 +86,9 @@ def test_an_id_that_cannot_be_a_file_name(read, student):
         ("id\nab\nAB\n", "same file"),
         ("id\nΟΔΟΣ\nοδος\n", "same file"),
         ("id\n\u00e9\ne\u0301\n", "same file|duplicate"),
-        ("id,name\n1,A\n,B\n", "rows have none: 2"),
+        ("id,name\n1,A\n,B\n", "lines have none"),
         ("id,name\n1,A\n2,B,C\n3,D\n", "Line 3"),
-        ("number,name\n1,A\n", 'no column "id"'),
+        ("number,name\n1,A\n", "--id-column. Its columns are: number, name"),
         ("id,name\n", "no rows|no students|no data"),
         ("id\n" + "\n".join(map(str, range(MOST_STUDENTS + 1))), "limit is 5,000"),
     ],

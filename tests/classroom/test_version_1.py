@@ -41,3 +41,23 @@ def test_a_whole_notebook_as_jupyter_saved_it(grade):
     report = grade(shutil.copy(RELEASED / "submission.json", "007.ipynb"), folder=RELEASED)
     assert report.of("007") == ("15", "graded")
     assert "Written in version 1." in report.page("conclusions")
+
+
+def test_a_released_key_takes_a_late_student_and_gains_a_notebook_for_the_class(
+    grade, sit, set_lab
+):
+    shutil.unpack_archive(RELEASED / "cheddar.zip", "old")
+    before = grade("old/handed_in", folder="old").rows
+    set_lab("cheddar", {"late": ""}, "old")
+    assert sit("right", "old", shared=True).data.equals(sit("right", "old").data)
+    sit("late", "old", shared=True).answer().save("../old/handed_in/late.ipynb")
+    after = grade("old/handed_in", folder="old").rows
+    assert after.pop("late")["score"] == "3" and after == before
+
+
+def test_a_half_done_notebook_keeps_its_answers_through_the_upgrade(grade, edit):
+    editor = edit(shutil.copy(RELEASED / "submission.json", "007.ipynb"))
+    for cell in editor.notebook.cells:  # as Run All does, before it stops at an error
+        cell.outputs = []
+    editor.open().save("007.ipynb")
+    assert grade(folder=RELEASED).of("007") == ("15", "graded")

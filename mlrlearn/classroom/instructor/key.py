@@ -3,11 +3,12 @@
 import json
 import os
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from mlrlearn.classroom.instructor.assigning.roster import check_ids
+from mlrlearn.classroom.platforms.export import Person
 from mlrlearn.classroom.student.table_json import table_from_json
 from mlrlearn.errors import MlrError, listing
 from mlrlearn.exercises.catalogue import find_lab
@@ -15,17 +16,18 @@ from mlrlearn.exercises.definition import Lab
 from mlrlearn.storage import write_whole
 
 FILE = "key.json"
-VERSION = 1
+VERSION = 2
 
 
-@dataclass(frozen=True)
-class Student:
+@dataclass(frozen=True, kw_only=True)
+class Student(Person):
     """One student, with the ticket and the described data that are in their notebook."""
 
     id: str
-    name: str
     ticket: str
     data: dict[str, Any]
+    # For each shuffled choice, by "exercise part": the lab's letters, in this student's order.
+    orders: dict[str, list[str]] = field(default_factory=dict)
 
     def __str__(self) -> str:
         return f"{self.name} ({self.id})" if self.name else self.id
@@ -39,6 +41,8 @@ class Key:
     files: list[str]
     forms: dict[int, dict[str, Any]]  # the described form of each part, by exercise
     students: list[Student]
+    title: str = ""  # a key of version 1 has neither a title
+    ticket: str = ""  # nor a ticket for the class's notebook
 
     def open_lab(self, folder: Path, named: str | None = None) -> Lab:
         """Load the lab that was set, from where the key says unless it is `named`."""
@@ -101,4 +105,5 @@ def _key(content: dict[str, Any]) -> Key:
     for student in students:
         table_from_json(student.data)  # fails now, if it ever would
     forms = {int(number): dict(parts) for number, parts in content["forms"].items()}
-    return Key(content["lab"], list(content["files"]), forms, students)
+    title, ticket = content.get("title", ""), content.get("ticket", "")
+    return Key(content["lab"], list(content["files"]), forms, students, title, ticket)

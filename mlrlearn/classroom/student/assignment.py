@@ -1,49 +1,43 @@
 """A student's sitting of an assignment, which knows the data and the form of each answer only."""
 
-import json
-import os
-import time
-from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import NoReturn
+from uuid import uuid4
 
-import pandas as pd
 from IPython.display import display
 
-from mlrlearn.classroom.student.confirmation import Receipt
-from mlrlearn.classroom.student.form_json import form_from_json
+from mlrlearn.classroom.student.confirmation import Receipt, Shown, fault_of, greeting
 from mlrlearn.classroom.student.hand_in import review, saved_copies
-from mlrlearn.classroom.student.records import MEDIA_TYPE, Answer, Record, Stamp
-from mlrlearn.classroom.student.table_json import table_from_json
+from mlrlearn.classroom.student.ledger import Ledger
+from mlrlearn.classroom.student.records import MEDIA_TYPE, Record, Stamp
+from mlrlearn.classroom.student.saved_notebook import Work
+from mlrlearn.classroom.student.sheet import Sheet, open_sheet
 from mlrlearn.errors import MlrError, listing, unknown
 from mlrlearn.exercises.answers.capture import is_blank
-from mlrlearn.exercises.answers.forms import Form
-from mlrlearn.exercises.feedback.message_box import Notice
 
-SHEET_VERSION = 1
+MOST_REPEATED = 100_000  # characters of a record that is repeated under every check
 
 
 class Assignment:
     """An open assignment. `data` is the student's to change: the key holds an untouched copy.
 
-    >>> Assignment(Stamp("cheddar", "007", "5e1f"), cheddar, {7: {}})
-    The cheddar assignment of 007. Use .data, .check(number, ...) and .hand_in().
+    Running a cell erases its output. So the answers are kept in a ledger, and the outputs of the
+    opening cell, of each check and of `hand_in` each carry all of them.
     """
 
-    def __init__(
-        self, stamp: Stamp, data: pd.DataFrame, forms: Mapping[int, Mapping[str, Form]]
-    ) -> None:
-        self.data = data
-        self._stamp = stamp
-        self._forms = forms
-        self._given: dict[int, dict[str, Answer]] = {number: {} for number in forms}
-        self._time = 0
+    def __init__(self, sheet: Sheet, ticket: str) -> None:
+        self.data = sheet.data
+        self._sheet = sheet
+        self._ledger = Ledger(sheet.stamp, opened_with=ticket)
         self._folder = Path.cwd()
-        self._recall(os.environ.get("JPY_SESSION_NAME", ""))
+        self._opening = uuid4().hex  # the output of the opening cell, which is kept up to date
+        self._recall()
+        self._greet(update=False)
 
     def __repr__(self) -> str:
         return (
-            f"The {self._stamp.lab} assignment of {self._stamp.student}. "
+            f"The {self._sheet.stamp.lab} assignment of {self._sheet.stamp.student}. "
             "Use .data, .check(number, ...) and .hand_in()."
         )
 
@@ -51,14 +45,21 @@ class Assignment:
         raise AttributeError(f"An assignment has no .{name}, only .data, .check and .hand_in.")
 
     def check(self, number: int, *unnamed: object, **parts: object) -> Receipt:
-        """Record an answer in the cell's output, and confirm its form. It gives no verdict."""
+        """Record an answer, and confirm its form. It gives no verdict."""
         number = self._find(number)
-        forms, given = self._forms[number], self._given[number]
-        # Windows' clock can give two checks the same time.
-        self._time = max(time.time_ns() // 1000, self._time + 1)
-        for name, form in forms.items():
-            if not is_blank(value := form.capture(parts.get(name))):
-                given[name] = Answer(value, self._time)
+        forms = self._sheet.forms[number]
+        given = {name: form.capture(parts.get(name)) for name, form in forms.items()}
+        given = {name: value for name, value in given.items() if not is_blank(value)}
+        self._ledger.take_up()
+        # What is not even in the right form must not replace an answer that was.
+        refused = {
+            name: fault
+            for name, held in self._ledger.values(number).items()
+            if name in given
+            and (fault := fault_of(forms[name], given[name]))
+            and not fault_of(forms[name], held)
+        }
+        self._ledger.enter(number, {name: given[name] for name in given if name not in refused})
         complaints = [
             str(unknown('There is no part "{name}".', name, forms))
             for name in parts
@@ -67,30 +68,38 @@ class Assignment:
         if unnamed:
             blanks = ", ".join(f"{name}=..." for name in forms)
             complaints.append(f"Name each part, as in `lab.check({number}, {blanks})`.")
-        values = {name: answer.value for name, answer in given.items()}
-        receipt = Receipt(number, forms, values, complaints)
-        # Earlier parts are recorded again, since running a cell erases the output that held them.
-        record = Record(self._stamp, number, given).to_json()
-        bundle = {"text/plain": str(receipt), "text/html": receipt.html(), MEDIA_TYPE: record}
-        display(bundle, raw=True)
+        receipt = Receipt(number, forms, self._ledger.values(number), complaints, refused)
+        record = self._ledger.record()
+        if len(record.to_text()) > MOST_REPEATED:
+            record = replace(record, answers={number: record.answers[number]})
+        _show(receipt, record)
+        self._greet(update=True)
         return receipt
 
-    def hand_in(self, file: str | Path | None = None) -> Notice:
-        """Read the saved notebook as the grader will, and list what it holds and what is missing.
+    def hand_in(self, file: str | Path | None = None) -> Shown:
+        """List what will be graded once the notebook is saved, and what is missing.
 
-        It sends nothing. Name the `file` only if it has left the folder in which it was opened.
+        It sends nothing. It also looks for conclusions in the saved `file`, which by default is
+        sought in the folder in which the assignment was opened.
         """
-        files = [Path(file).expanduser()] if file else sorted(self._folder.glob("[!.]*.ipynb"))
-        return review(files, self._stamp, self._forms, self._given)
+        notice = review(self._sheet.forms, copies=self._recall(file), ledger=self._ledger)
+        _show(notice, self._ledger.record())
+        self._greet(update=True)
+        return notice
 
-    def _recall(self, notebook: str) -> None:
-        """Start from the answers in the saved notebook, or a check run again would erase them."""
-        for work in saved_copies([self._folder / Path(notebook).name], self._stamp).values():
-            for number, given in self._given.items():
-                given.update(work.answers.get(number, {}))
+    def _recall(self, file: str | Path | None = None) -> dict[Path, Work]:
+        """Take up the answers in any saved copy, which may have come from another computer."""
+        files = [Path(file).expanduser()] if file else sorted(self._folder.glob("[!.]*.ipynb"))
+        copies = saved_copies(files, self._sheet.stamp)
+        self._ledger.take_up(*(work.answers for work in copies.values()))
+        return copies
+
+    def _greet(self, update: bool) -> None:
+        notice = greeting(self._sheet, self._ledger)
+        _show(notice, self._ledger.record(), display_id=self._opening, update=update)
 
     def _find(self, number: object) -> int:
-        numbered = {str(known): known for known in self._forms}
+        numbered = {str(known): known for known in self._sheet.forms}
         if str(number) not in numbered:
             raise MlrError(
                 f"This assignment has no exercise {number}. "
@@ -100,32 +109,11 @@ class Assignment:
 
 
 def assignment(*, lab: str, student: str, ticket: str, sheet: str) -> Assignment:
-    """Open an assignment. `mlrlearn assign` writes this call into each student's notebook.
-
-    >>> from mlrlearn.classroom.student.table_json import table_to_json
-    >>> sheet = write_sheet({7: {"sigma2": {"kind": "Number"}}}, table_to_json(cheddar))
-    >>> assignment(lab="cheddar", student="007", ticket="5e1f", sheet=sheet).data.shape
-    (30, 4)
-    """
-    try:
-        content = json.loads(sheet)
-        if content["version"] == SHEET_VERSION:
-            forms = {
-                int(number): {name: form_from_json(form) for name, form in parts.items()}
-                for number, parts in content["forms"].items()
-            }
-            return Assignment(Stamp(lab, student, ticket), table_from_json(content["data"]), forms)
-    except (ValueError, LookupError, TypeError, AttributeError) as error:
-        raise MlrError(
-            "This cell has been changed. Copy it afresh from the notebook that you were sent."
-        ) from error
-    raise MlrError("This assignment was set with a newer mlrlearn. Upgrade yours to open it.")
+    """Open an assignment. `mlrlearn assign` writes this call into each notebook."""
+    return Assignment(open_sheet(sheet, Stamp(lab, str(student), ticket)), ticket)
 
 
-def write_sheet(forms: Mapping[int, Any], data: Mapping[str, Any]) -> str:
-    """Write all that an assignment knows: the described form of each part, and the described data.
-
-    >>> write_sheet({7: {"sigma2": {"kind": "Number"}}}, data={})
-    '{"version": 1, "forms": {"7": {"sigma2": {"kind": "Number"}}}, "data": {}}'
-    """
-    return json.dumps({"version": SHEET_VERSION, "forms": forms, "data": data})
+def _show(notice: Shown, record: Record, **where: object) -> None:
+    text = str(notice) + record.to_text()
+    bundle = {"text/plain": text, "text/html": notice.html(), MEDIA_TYPE: record.to_json()}
+    display(bundle, raw=True, **where)

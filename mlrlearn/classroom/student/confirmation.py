@@ -3,25 +3,42 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from mlrlearn.classroom.student.ledger import Ledger
+from mlrlearn.classroom.student.sheet import Sheet
 from mlrlearn.errors import MlrError, listing
 from mlrlearn.exercises.answers.capture import why_unusable
-from mlrlearn.exercises.answers.forms import Form, Parts
+from mlrlearn.exercises.answers.forms import Form, Labelled, Parts
 from mlrlearn.exercises.feedback.message_box import AMBER, GREY, Line, Notice
 
 HELD, DOUBTFUL, BLANK = "●", "?", "○"  # a tick would look like a verdict
+_MOST_SHOWN = 80  # characters of an answer that is not in the form asked for
 
 
-class Receipt(Notice):
+class Shown(Notice):
+    """A notice that the assignment displays itself, together with the record of answers."""
+
+    def _ipython_display_(self) -> None:
+        """Show nothing more as the value of a cell."""
+
+
+class Receipt(Shown):
     """The parts of one exercise that are recorded, with advice where the form is wrong.
 
+    `refused` has the fault of each new value that left an earlier answer in place.
+
     >>> from mlrlearn.exercises.answers.forms import Number
-    >>> Receipt(7, {"sigma2": Number()}, {"sigma2": 102.6}, complaints=[])
+    >>> Receipt(7, {"sigma2": Number()}, {"sigma2": 102.6}, complaints=[], refused={})
     Exercise 7: recorded
       ● sigma2: 102.6
     """
 
     def __init__(
-        self, number: int, forms: Mapping[str, Form], values: Parts, complaints: Sequence[str]
+        self,
+        number: int,
+        forms: Mapping[str, Form],
+        values: Parts,
+        complaints: Sequence[str],
+        refused: Mapping[str, str],
     ) -> None:
         lines = [Line(DOUBTFUL, body=complaint) for complaint in complaints]
         for name, form in forms.items():
@@ -29,8 +46,11 @@ class Receipt(Notice):
                 lines.append(Line(BLANK, f"{name}:", f"not answered. {form.request}"))
             elif fault := fault_of(form, values[name]):
                 lines.append(Line(DOUBTFUL, f"{name}:", f"not in the form asked for. {fault}"))
+            elif name in refused:
+                kept = f"your earlier answer, {as_read(form, values[name])}, stays."
+                lines.append(Line(DOUBTFUL, f"{name}:", f"{kept} {refused[name]}"))
             else:
-                lines.append(Line(HELD, f"{name}:", in_brief(values[name])))
+                lines.append(Line(HELD, f"{name}:", as_read(form, values[name])))
         doubtful = any(line.mark == DOUBTFUL for line in lines)
         if doubtful:
             headline = f"Exercise {number}: check the form of your answer"
@@ -42,8 +62,20 @@ class Receipt(Notice):
             headline = f"Exercise {number}: not answered"
         super().__init__(headline, lines, AMBER if doubtful else GREY)
 
-    def _ipython_display_(self) -> None:
-        """Show nothing as the value of a cell, since `check` has shown the receipt already."""
+
+def greeting(sheet: Sheet, ledger: Ledger) -> Shown:
+    """Say whose assignment is open, since a mistyped id may be a classmate's, and how far it is."""
+    parts = [(number, name) for number, forms in sheet.forms.items() for name in forms]
+    answered = sum(name in ledger.answers.get(number, {}) for number, name in parts)
+    lines = [Line(body=f"Parts answered so far: {answered} of {len(parts)}.")]
+    if sheet.initials:
+        whose = f"That id has the initials {sheet.initials}"
+        lines.insert(0, Line(lead=whose, body="If they are not yours, check the id."))
+    if not ledger.is_stored:
+        advice = "Save the notebook before you restart the kernel, and keep it in this folder."
+        lines.append(Line(DOUBTFUL, "This computer cannot keep a spare copy of answers.", advice))
+    headline = f"The assignment {sheet.title} is open for the id {sheet.stamp.student}"
+    return Shown(headline, lines, GREY if ledger.is_stored else AMBER)
 
 
 def fault_of(form: Form, value: Any) -> str:
@@ -60,18 +92,29 @@ def fault_of(form: Form, value: Any) -> str:
     return ""
 
 
-def in_brief(value: Any) -> str:
-    """Write a captured value in a line.
+def as_read(form: Form, value: Any) -> str:
+    """Write in a line what is graded of a captured value.
 
-    >>> in_brief({"H2S": [1.61234567, 6.3]})
-    '[H2S: [1.61235, 6.3]]'
+    >>> from mlrlearn.exercises.answers.forms import Interval
+    >>> as_read(Interval(), {"1": {"fit": 2.0, "lower": 1.23456789, "upper": 3.0}})
+    '[1.23457, 3]'
     """
-    if reason := why_unusable(value):
-        return reason
+    try:
+        value = form.read(value)
+    except MlrError:
+        text = why_unusable(value) or _in_brief(value)
+        return text if len(text) <= _MOST_SHOWN else f"{text[:_MOST_SHOWN]}…"
+    if isinstance(form, Labelled):  # which reads labels without their capitals and spaces
+        spelled = {"".join(label.casefold().split()): label for label in form.labels}
+        value = {spelled.get(label, label): item for label, item in value.items()}
+    return _in_brief(value)
+
+
+def _in_brief(value: Any) -> str:
     if isinstance(value, dict):
-        value = [f"{label}: {in_brief(item)}" for label, item in value.items()]
+        value = [f"{label}: {_in_brief(item)}" for label, item in value.items()]
     if isinstance(value, list):
-        return f"[{listing(map(in_brief, value), most=6)}]"
+        return f"[{listing(map(_in_brief, value), most=6)}]"
     if value is None:
         return "..."
     return f"{value:.6g}" if isinstance(value, float) else str(value)

@@ -1,53 +1,39 @@
-"""Telling a student what the grader will find in their saved notebook."""
+"""Telling a student what will be graded. The answers come from the ledger, not from a file."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from pathlib import Path
 
-from mlrlearn.classroom.student.confirmation import BLANK, DOUBTFUL, HELD, fault_of, in_brief
-from mlrlearn.classroom.student.records import Answer, Stamp
+from mlrlearn.classroom.student.confirmation import BLANK, DOUBTFUL, HELD, Shown, as_read, fault_of
+from mlrlearn.classroom.student.ledger import Ledger
+from mlrlearn.classroom.student.records import Stamp
 from mlrlearn.classroom.student.saved_notebook import MOST_BYTES, Work, read_work
 from mlrlearn.errors import MlrError, listing
-from mlrlearn.exercises.answers.forms import Form
-from mlrlearn.exercises.feedback.message_box import AMBER, GREEN, Line, Notice
+from mlrlearn.exercises.answers.forms import Form, Parts
+from mlrlearn.exercises.feedback.message_box import AMBER, GREEN, Line
 
-_SAVE = "Save the notebook (Ctrl+S, or ⌘S on a Mac), then run this cell again."
+_SAVE = Line(
+    lead="Now save the notebook (Ctrl+S, or ⌘S on a Mac), and upload the saved file.",
+    body="This cell's output carries your answers, so do not clear it. "
+    "eClass refuses `.ipynb` files: for eClass, put the file in a zip and upload that.",
+)
 
 
 def review(
-    files: Iterable[Path],
-    stamp: Stamp,
-    forms: Mapping[int, Mapping[str, Form]],
-    given: Mapping[int, Mapping[str, Answer]],
-) -> Notice:
-    """List what the student's saved copy holds, and what it lacks of the answers `given` since.
+    forms: Mapping[int, Mapping[str, Form]], ledger: Ledger, copies: Mapping[Path, Work]
+) -> Shown:
+    """List the answers that will be graded, and what the latest saved copy lacks, if there is one.
 
-    >>> review([], Stamp("cheddar", "007", "5e1f"), forms={}, given={}).headline
-    'Not saved yet: no saved copy of this assignment was found'
+    >>> review({}, Ledger(Stamp("cheddar", "007", "5e1f")), copies={}).headline
+    'You have full answers to 0 of 0 exercises'
     """
-    copies = saved_copies(files, stamp)
-    if not copies:
-        advice = 'If it is saved in another folder, say where: `lab.hand_in("path/to/it.ipynb")`.'
-        headline = "Not saved yet: no saved copy of this assignment was found"
-        return Notice(headline, [Line(body=f"{_SAVE} {advice}")], AMBER)
-    path = max(copies, key=lambda path: (copies[path].time, path.stat().st_mtime))
-    work = copies[path]
-    if path.stat().st_size > MOST_BYTES:
-        advice = "Clear the longest outputs, but not those of `lab.check`."
-        headline = f"Too large to grade: {path.name} is over {MOST_BYTES // 10**6} MB"
-        return Notice(headline, [Line(body=f"{advice} {_SAVE}")], AMBER)
-    lines = [_exercise(number, parts, work) for number, parts in forms.items()]
+    lines = [_exercise(number, parts, ledger.values(number)) for number, parts in forms.items()]
     complete = sum(line.mark == HELD for line in lines)
-    headline = f"{path.name} holds full answers to {complete} of {len(forms)} exercises"
-    if unwritten := [number for number in forms if number not in work.written]:
-        lines.append(Line(BLANK, "No written conclusion:", f"{listing(unwritten, most=30)}."))
-    if others := [other.name for other in copies if other != path]:
-        lines.append(Line(body=f"Older copies were not read: {listing(others)}."))
-    if unsaved := [number for number in forms if _is_unsaved(given[number], work, number)]:
-        lead = f"Your latest answers are not in the file. Exercises: {listing(unsaved, most=30)}."
-        advice = f"{_SAVE} If you cleared or deleted a `lab.check`, run it again first."
-        return Notice("Not saved yet", [Line(DOUBTFUL, lead, advice), *lines], AMBER)
-    lines.append(Line(body=f"Only these answers will be graded. The file to send is {path.name}."))
-    return Notice(headline, lines, GREEN if complete == len(forms) else AMBER)
+    if copies:
+        path = max(copies, key=lambda path: path.stat().st_mtime_ns)
+        lines += _remarks(path, copies[path], forms)
+    ready = complete == len(forms) and all(line.mark != DOUBTFUL for line in lines)
+    headline = f"You have full answers to {complete} of {len(forms)} exercises"
+    return Shown(headline, [*lines, _SAVE], GREEN if ready else AMBER)
 
 
 def saved_copies(files: Iterable[Path], stamp: Stamp) -> dict[Path, Work]:
@@ -63,26 +49,24 @@ def saved_copies(files: Iterable[Path], stamp: Stamp) -> dict[Path, Work]:
     return copies
 
 
-def _exercise(number: int, forms: Mapping[str, Form], work: Work) -> Line:
-    values = work.values(number)
+def _exercise(number: int, forms: Mapping[str, Form], values: Parts) -> Line:
     doubtful = [name for name in forms if name in values and fault_of(forms[name], values[name])]
     missing = [name for name in forms if name not in values]
     sound = [name for name in forms if name not in doubtful + missing]
-    graded = [f"{name} = {in_brief(values[name])}" for name in sound]
-    words = [f"Will be graded: {listing(graded)}."] if graded else []
+    graded = [f"{name} = {as_read(forms[name], values[name])}" for name in sound]
+    words = [f"Will be graded: {', '.join(graded)}."] if graded else []
     if doubtful:
         words.append(f"Not in the form asked for: {listing(doubtful)}.")
     if missing:
         words.append(f"Missing: {listing(missing)}.")
-    if number in work.unrun:
-        words.append("In the file its `lab.check` has no output.")
     mark = DOUBTFUL if doubtful else BLANK if missing else HELD
     return Line(mark, f"Exercise {number}.", " ".join(words))
 
 
-def _is_unsaved(given: Mapping[str, Answer], work: Work, number: int) -> bool:
-    saved = work.answers.get(number, {})
-    return any(
-        name not in saved or (saved[name].value != answer.value and saved[name].time < answer.time)
-        for name, answer in given.items()
-    )
+def _remarks(path: Path, work: Work, numbers: Collection[int]) -> Iterator[Line]:
+    if unwritten := [number for number in numbers if number not in work.written]:
+        where = f"These exercises had none when {path.name} was last saved"
+        yield Line(BLANK, "No written conclusion.", f"{where}: {listing(unwritten, most=30)}.")
+    if path.stat().st_size > MOST_BYTES:
+        lead = f"Too large to grade: {path.name} is over {MOST_BYTES // 10**6} MB."
+        yield Line(DOUBTFUL, lead, "Clear the longest outputs, save, and run this cell again.")

@@ -1,20 +1,24 @@
-"""Setting a lab: a notebook for each student, and the key. Nothing is ever overwritten."""
+"""Setting a lab: a notebook for the class, one for each student, and the key."""
 
 import json
 import re
 import secrets
+import unicodedata
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from nbformat import NotebookNode
 
 from mlrlearn import notebooks
-from mlrlearn.classroom.instructor.assigning.handout import Handout
-from mlrlearn.classroom.instructor.assigning.roster import check_ids
+from mlrlearn.classroom.instructor.assigning.enrolment import Enrolment, enrol
+from mlrlearn.classroom.instructor.assigning.handout import Handout, renew
 from mlrlearn.classroom.instructor.key import FILE, Key, Student, read_key, ways_to, write_key
 from mlrlearn.classroom.instructor.progress import progress
+from mlrlearn.classroom.platforms.export import Person
 from mlrlearn.classroom.student.form_json import form_to_json
 from mlrlearn.classroom.student.table_json import table_to_json
 from mlrlearn.errors import MlrError, listing
@@ -24,25 +28,33 @@ from mlrlearn.exercises.definition import Lab
 MOST_REPEATS = 20
 
 
+@dataclass(frozen=True)
+class Assigned:
+    """What a run did. There is no `for_the_class` if the data are too large for one notebook."""
+
+    key: Key
+    enrolment: Enrolment
+    written: list[Student]
+    for_the_class: Path | None
+
+
 def assign(
     name: str,
-    roster: Mapping[str, str],
+    roster: Mapping[str, Person],
     out: Path,
     exercises: str | None = None,
     seed: int | None = None,
-) -> tuple[Key, list[Student]]:
-    """Write the notebooks that a roster still lacks; give the key, and whose were written.
+) -> Assigned:
+    """Write the notebooks that a roster still lacks, and bring the class's notebook up to date.
 
     Without a seed the data come from the system's entropy, so nobody can work out another's.
     """
     lab = find_lab(name)
     if lab.vary is None:
         raise MlrError(f"The {lab.name} lab is for practice only: it has no data to vary.")
-    key = _key_so_far(lab, name, out, exercises)
-    known = [student.id for student in key.students]
-    newcomers = [student for student in roster if student not in known]
-    check_ids([*known, *newcomers])
-    if taken := [str(_file(out, one)) for one in newcomers if _file(out, one).exists()]:
+    key = _titled(_key_so_far(lab, name, out, exercises), out)
+    enrolment = enrol(key.students, roster)
+    if taken := [str(_file(out, one)) for one in enrolment.newcomers if _file(out, one).exists()]:
         raise MlrError(
             f"{out / FILE} has no data for {listing(taken, most=3)}, and nothing is overwritten. "
             "Put back the key that came with them, or choose another folder."
@@ -50,19 +62,24 @@ def assign(
     handout = Handout(lab, key)
     variants = _variants(lab, key, np.random.default_rng(seed))
     added = [
-        Student(student, roster[student], secrets.token_hex(8), next(variants))
-        for student in progress(newcomers, "Drawing data")
+        Student(**vars(person), id=student, ticket=secrets.token_hex(8), data=next(variants))
+        for student, person in progress(enrolment.newcomers.items(), "Drawing data")
     ]
-    key = replace(key, students=[*key.students, *added])
+    key = replace(key, students=[*enrolment.earlier, *added])
 
     # Nothing is refused from here on. The key comes first, so a second run can finish the rest.
     (out / "students").mkdir(parents=True, exist_ok=True)
-    if added:
-        write_key(key, out)
+    write_key(key, out)
     lacking = [one for one in key.students if one.id in roster and not _file(out, one.id).exists()]
     for student in progress(lacking, "Writing notebooks"):
         notebooks.write(handout.copy_for(student), _file(out, student.id))
-    return key, lacking
+    for student in enrolment.renamed:
+        with suppress(MlrError, FileNotFoundError):
+            _renew(handout.copy_for(student), _file(out, student.id))
+    path = out / f"{key.title}.ipynb"
+    if for_all := handout.copy_for_all(key.students):
+        (_renew if path.exists() else notebooks.write)(for_all, path)
+    return Assigned(key, enrolment, lacking, path if for_all else None)
 
 
 def choose_exercises(text: str, lab: Lab) -> list[int]:
@@ -122,3 +139,19 @@ def _variants(lab: Lab, key: Key, rng: np.random.Generator) -> Iterator[dict[str
 
 def _file(out: Path, student: str) -> Path:
     return out / "students" / f"{student}.ipynb"
+
+
+def _titled(key: Key, out: Path) -> Key:
+    """Name the assignment after its folder, with a code that sets it apart from any namesake."""
+    if key.ticket:
+        return key
+    ticket = secrets.token_hex(8)
+    words = re.findall(r"[^\W_]+", unicodedata.normalize("NFC", out.resolve().name)[:60])
+    return replace(key, title="-".join([*words, ticket[:4]]), ticket=ticket)
+
+
+def _renew(fresh: NotebookNode, path: Path) -> None:
+    """Bring a notebook's students up to date, and keep whatever else the instructor has edited."""
+    notebook = notebooks.read(path)
+    if renew(notebook, fresh):
+        notebooks.write(notebook, path)

@@ -1,12 +1,14 @@
 """Reading a class list. Each id names a file, so it must be able to on every system."""
 
 import re
-import unicodedata
 from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+from mlrlearn.classroom.platforms.export import Columns, Person
+from mlrlearn.classroom.platforms.recognition import read_export
+from mlrlearn.classroom.student.sheet import folded_id
 from mlrlearn.errors import MlrError, listing, unknown
-from mlrlearn.tables.reader import read_table
 
 MOST_STUDENTS = 5_000
 MOST_ID_BYTES = 100
@@ -15,32 +17,42 @@ _FORBIDDEN = set('<>:"/\\|?*')
 _DEVICE = re.compile(r"(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[\d¹²³]) *(\..*)?", re.IGNORECASE)
 
 
-def read_roster(path: Path, encoding: str = "utf-8") -> dict[str, str]:
-    """Give each student's name by their id, in the roster's order. A name may be empty."""
-    lines = range(1, 2 * MOST_STUDENTS)  # keep a student called "Sum", who looks like a total
-    try:
-        table = read_table(
-            path, encoding=encoding, text=True, row_names=False, fill=True, keep=lines
-        )
-    except MlrError as error:
+@dataclass(frozen=True)
+class Roster:
+    """The people of a class by their ids, in the table's order, and the columns that were read."""
+
+    people: dict[str, Person]
+    columns: Columns
+
+
+def read_roster(path: Path, encoding: str = "utf-8", id_column: str | None = None) -> Roster:
+    """Read a roster. An id is the student's number, or else their e-mail or their user name."""
+    export = read_export(path, encoding)
+    table, columns = export.table, export.columns()
+    if len(table) > MOST_STUDENTS:
         raise MlrError(
-            f"{error} For a roster, name an encoding as in --encoding cp1253. It takes no other "
-            "argument, so mend anything else in the file."
-        ) from error
-    columns = {str(name).casefold(): column.fillna("") for name, column in table.items()}
-    if "id" not in columns:
-        absent = unknown('There is no column "{name}".', "id", table.columns)
-        raise MlrError(f'{absent} Head the students\' ids with "id", and their names with "name".')
-    ids = list(columns["id"])
-    if len(ids) > MOST_STUDENTS:
-        raise MlrError(
-            f"The roster has {len(ids):,} rows. Split it: the limit is {MOST_STUDENTS:,}."
+            f"The roster has {len(table):,} rows. Split it: the limit is {MOST_STUDENTS:,}."
         )
-    if blank := [row for row, student in enumerate(ids, start=1) if not student]:
-        raise MlrError(f"Give every student an id. These rows have none: {listing(blank)}.")
+    if table.empty:
+        raise MlrError(f"{path} lists no students. Export it again when they have enrolled.")
+    if id_column is not None:
+        headings = {name.casefold(): name for name in table.columns}
+        if id_column.casefold() not in headings:
+            raise unknown('The roster has no column "{name}".', id_column, table.columns)
+        columns = replace(columns, number=headings[id_column.casefold()])
+    if not (columns.number or columns.email or columns.username):
+        raise MlrError(
+            "The roster has no column of student numbers, e-mail addresses or user names. Name the "
+            f"one that holds the ids with --id-column. Its columns are: {listing(table.columns)}."
+        )
+    people = export.people(columns)
+    if not export.has_lasting_accounts:
+        people = [replace(person, account="") for person in people]
+    ids = [person.number or person.email or person.username for person in people]
+    if blank := [line for line, student in zip(table.index, ids, strict=True) if not student]:
+        raise MlrError(f"Give every student an id. These lines have none: {listing(blank)}.")
     check_ids(ids)
-    names = [" ".join(name.split()) for name in columns.get("name", [""] * len(ids))]
-    return dict(zip(ids, names, strict=True))
+    return Roster(dict(zip(ids, people, strict=True)), columns)
 
 
 def check_ids(ids: Iterable[str]) -> None:
@@ -53,7 +65,7 @@ def check_ids(ids: Iterable[str]) -> None:
     seen: dict[str, str] = {}
     for student in ids:
         _check_file_name(student)
-        folded = unicodedata.normalize("NFD", student).upper().casefold()
+        folded = folded_id(student)
         if seen.get(folded) == student:
             raise MlrError(f'The id "{student}" is a duplicate. List each student once.')
         if folded in seen:

@@ -1,11 +1,13 @@
 """Flagging answers that are right for another student's data. A flag never changes a score."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
 from mlrlearn.classroom.instructor.grading.marking import Stray
+from mlrlearn.classroom.instructor.key import Student
+from mlrlearn.classroom.student.records import Stamp
 from mlrlearn.errors import listing
 from mlrlearn.exercises.answers.forms import End
 from mlrlearn.exercises.answers.precision import NEARBY, Match
@@ -17,7 +19,8 @@ FEWEST_MATCHES = 3  # in a large class, one or two rounded answers often match b
 class Classmates:
     """Everyone's data, by id, searched for those on which a student's stray answers are right."""
 
-    def __init__(self, studies: Mapping[str, Study]) -> None:
+    def __init__(self, students: Sequence[Student], studies: Mapping[str, Study]) -> None:
+        self._students = {student.id: student for student in students}
         self._studies = studies
         self._ids = list(studies)
         self._sizes: dict[tuple[Exercise, str], np.ndarray] = {}
@@ -37,11 +40,18 @@ class Classmates:
         if most < FEWEST_MATCHES:
             return ""
         return " ".join(
-            f"{most} of {len(strays)} unexplained answers are right for the data of {other}: "
-            f"{listing(f'{one.exercise.number} {one.part}' for one in found.values())}."
+            f"{most} of {len(strays)} unexplained answers are right for the data of "
+            f"{self._students[other]}: "
+            f"{listing(f'{one.part} in exercise {one.exercise.number}' for one in found.values())}."
             for other, found in matches.items()
             if len(found) == most
         )
+
+    def flag_pasted(self, stamps: Collection[Stamp]) -> str:
+        """Name the classmates for whom some outputs of a notebook were recorded."""
+        tickets = {stamp.ticket for stamp in stamps}
+        sources = [one for one in self._students.values() if one.ticket in tickets]
+        return f"It holds outputs that were recorded for: {listing(sources)}." if sources else ""
 
     def _candidates(self, stray: Stray) -> list[str]:
         """Rule most students out at once, since equal answers are of nearly equal size."""

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
-from mlrlearn.classroom.instructor.grading.submissions import Submission
 from mlrlearn.classroom.instructor.key import Student
+from mlrlearn.classroom.student.saved_notebook import Work
 from mlrlearn.exercises.answers.forms import Choice, Count, Names, Parts
 from mlrlearn.exercises.answers.precision import Match
 from mlrlearn.exercises.definition import Exercise, Mistake, Study
@@ -34,31 +34,13 @@ class Stray:
         return self.exercise.parts[self.part].compare(self.value, expected[self.part], expected)
 
 
-@dataclass(frozen=True)
-class Grade:
-    """A student's row. There are no verdicts, and so no score, if their work could not be read."""
-
-    student: Student
-    submission: Submission
-    verdicts: list[Verdict]
-    strays: list[Stray]
-    copying: str = ""
-
-    @property
-    def score(self) -> float | None:
-        """One point an exercise, split equally over its parts."""
-        return sum(verdict.score for verdict in self.verdicts) if self.verdicts else None
-
-
 def mark(
-    student: Student, submission: Submission, exercises: list[Exercise], own: Study, original: Study
-) -> Grade:
+    work: Work, student: Student, exercises: list[Exercise], own: Study, original: Study
+) -> tuple[list[Verdict], list[Stray]]:
     """Judge each exercise, and tell the answers that come from the lab's original data."""
-    if not submission.work:
-        return Grade(student, submission, [], [])
     verdicts, strays = [], []
     for exercise in exercises:
-        values = submission.work.values(exercise.number)
+        values = work.values(exercise.number)
         verdict = judge(exercise, own, {name: values.get(name) for name in exercise.parts})
         parts = dict(verdict.parts)
         for stray in _strays(verdict, values, own):
@@ -67,7 +49,7 @@ def mark(
             else:
                 strays.append(stray)
         verdicts.append(replace(verdict, parts=parts))
-    return Grade(student, submission, verdicts, strays)
+    return verdicts, strays
 
 
 def _strays(verdict: Verdict, values: Parts, own: Study) -> Iterator[Stray]:

@@ -1,117 +1,145 @@
-"""Deciding whose each file is, and which of a student's files to grade."""
+"""Giving each file a student and a status, by who uploaded it and whom it was set for."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 
+from mlrlearn.classroom.instructor.grading.register import Register, Uploader
 from mlrlearn.classroom.instructor.grading.standing import Standing
 from mlrlearn.classroom.instructor.grading.uploads import Upload
 from mlrlearn.classroom.instructor.key import Key, Student
 from mlrlearn.classroom.student.saved_notebook import Work, read_work
+from mlrlearn.classroom.student.sheet import folded_id
 from mlrlearn.errors import MlrError, listing
 
 _TICKET = re.compile(rb'ticket\\?"?[=:] ?\\?"(\w+)')
+_NOBODY = Uploader("", [])
 
 
 @dataclass(frozen=True)
 class Submission:
-    """What became of one file. It has `work` only if it can be given a score."""
+    """What became of one file. It belongs on the row of its `student`."""
 
     file: str
     status: Standing
     student: Student | None = None
     note: str = ""
+    uploader: Uploader = _NOBODY
     work: Work | None = None
+    set_for: Student | None = None  # on whose data the work is judged
+    is_scored: bool = False
     modified: tuple[int, ...] = ()
-    written: dict[int, str] = field(default_factory=dict)
+
+    @property
+    def is_own_upload(self) -> bool:
+        """Whether the student is known to have uploaded it."""
+        return self.student is not None and self.uploader.student is self.student
+
+    @property
+    def written(self) -> dict[int, str]:
+        """The conclusions, unless they are another student's."""
+        return self.work.written if self.work and self.status is not Standing.BORROWED else {}
 
 
-class Register:
-    """A key's students, found by id, by ticket or by a file's name."""
+class Desk:
+    """Receives the files of one assignment. `root` is the name of their folder or zip."""
 
-    def __init__(self, key: Key) -> None:
-        self._key = key
-        self._by_id = {student.id: student for student in key.students}
+    def __init__(self, key: Key, register: Register, root: str) -> None:
+        self._key, self._register, self._root = key, register, root
+        self._by_id = {folded_id(student.id): student for student in key.students}
         self._by_ticket = {student.ticket: student for student in key.students}
 
-    def receive(self, upload: Upload) -> Submission:
-        """Give a file its student and its status."""
+    def receive(self, uploads: Iterable[Upload]) -> list[Submission]:
+        """Give each file its student and its status."""
+        files = [self._receive(upload) for upload in uploads]
+        claims = Counter(file.set_for.id for file in files if file.set_for)
+        return [
+            self._by_its_name(file) if file.set_for and claims[file.set_for.id] > 1 else file
+            for file in files
+        ]
+
+    def _receive(self, upload: Upload) -> Submission:
+        uploader = self._register.uploader(self._root, upload.name)
+        status, note = upload.status or Standing.UNREADABLE, upload.note
+        file = Submission(
+            upload.name, status, uploader.student, note, uploader, modified=upload.modified
+        )
         if upload.status:
-            return self._unread(upload, upload.status, upload.note)
+            return self._unread(file, upload.content)
         try:
             work = read_work(upload.content)
         except MlrError as error:
-            return self._unread(upload, Standing.UNREADABLE, str(error))
+            return self._unread(replace(file, note=str(error)), upload.content)
+        return self._read(file, work)
+
+    def _read(self, file: Submission, work: Work) -> Submission:
         if not work.owner:
-            return Submission(upload.name, Standing.UNKNOWN, note="It is not an assignment.")
-        student, holder = (
-            self._by_id.get(work.owner.student),
-            self._by_ticket.get(work.owner.ticket),
-        )
-        origin = f"It was issued to {holder}." if holder else "It was not set with this key."
-        if not student:
-            note = f'The id "{work.owner.student}" is not on the roster. {origin}'
-            return Submission(upload.name, Standing.UNKNOWN, note=note)
+            note = "It is a practice lab." if work.is_practice else "It is not an assignment."
+            return self._stray(file, note)
+        claimed = self._by_id.get(folded_id(work.owner.student))
+        holder = self._by_ticket.get(work.owner.ticket)
+        if work.owner.ticket == self._key.ticket:  # the class's notebook, with no record in it
+            holder = claimed or file.student
+            if not holder:
+                return self._stray(file, "It was never opened with an id on the roster.")
         if not holder:
-            return Submission(upload.name, Standing.WRONG_ASSIGNMENT, student, origin)
+            note = f'It was set for the id "{work.owner.student}", but not with this key.'
+            return self._stray(replace(file, student=file.student or claimed), note)
+        student = holder if file.student is holder else claimed
+        if not student:
+            note = f'The id "{work.owner.student}" is not on the roster. It was issued to {holder}.'
+            return self._stray(file, note)
         status, note = self._standing(work)
-        if status in (Standing.CLEARED, Standing.UNREADABLE):
-            return Submission(upload.name, status, student, note, written=work.written)
-        if holder is not student:
-            status, note = Standing.EDITED, origin
-        return Submission(upload.name, status, student, note, work, upload.modified, work.written)
+        is_scored = status not in (Standing.CLEARED, Standing.UNREADABLE)
+        if is_scored and holder is not student:
+            status, note = Standing.EDITED, f"It was issued to {holder}."
+        file = replace(
+            file, status=status, note=note, work=work, set_for=student, is_scored=is_scored
+        )
+        if self._register.rules_out(file.uploader, student):
+            return _borrowed(file, file.uploader.student)
+        return replace(file, student=student)
 
     def _standing(self, work: Work) -> tuple[Standing, str]:
         answered = any(work.answers.get(number) for number in self._key.forms)
         if work.damaged:
             note = f"Damaged records: {work.damaged}."
             return Standing.PARTLY_CLEARED if answered else Standing.UNREADABLE, note
-        if unrun := sorted(work.unrun & self._key.forms.keys()):
-            note = f"Checks that are filled in but have no output: {listing(unrun, most=30)}."
+        if lacking := work.unrecorded(self._key.forms):
+            numbers = listing(lacking, most=30)
+            note = f"Checks are filled in, with no answer recorded, in exercises: {numbers}."
             return Standing.PARTLY_CLEARED if answered else Standing.CLEARED, note
         if not work.answers:
             return Standing.CLEARED, "No check has left an output."
         return Standing.GRADED if answered else Standing.BLANK, ""
 
-    def _unread(self, upload: Upload, status: Standing, note: str) -> Submission:
-        """Find whose an unread file is by a ticket in its bytes, or else by an id in its name."""
-        tickets = [ticket.decode() for ticket in _TICKET.findall(upload.content)]
+    def _stray(self, file: Submission, note: str) -> Submission:
+        """Put a notebook that is not this assignment on the row of whoever sent it."""
+        student = file.student or self._named(file)
+        status = Standing.WRONG_ASSIGNMENT if student else Standing.UNKNOWN
+        return replace(file, status=status, student=student, note=note)
+
+    def _unread(self, file: Submission, content: bytes) -> Submission:
+        """Find whose an unread file is by its uploader, a ticket in its bytes, or its name."""
+        tickets = [ticket.decode() for ticket in _TICKET.findall(content)]
         owners = [self._by_ticket[ticket] for ticket in tickets if ticket in self._by_ticket]
-        if not owners and (named := self._named_in(upload.name)):
-            owners, note = [named], f"{note} Only its name says whose it is."
-        return Submission(upload.name, status, next(iter(owners), None), note)
+        if file.student or owners:
+            return replace(file, student=file.student or owners[0])
+        if named := self._named(file):
+            return replace(file, student=named, note=f"{file.note} Only its name says whose it is.")
+        return file
 
-    def _named_in(self, name: str) -> Student | None:
-        name = name.casefold()
-        named = [
-            student
-            for student in self._key.students
-            if student.id.casefold() in name
-            and re.search(rf"(?<![^\W_]){re.escape(student.id.casefold())}(?![^\W_])", name)
-        ]
-        return named[0] if len(named) == 1 else None
+    def _by_its_name(self, file: Submission) -> Submission:
+        """Take a file's own name for its uploader's, as is safe only among rival copies."""
+        if file.uploader != _NOBODY or (named := self._named(file)) in (None, file.set_for):
+            return file
+        return _borrowed(file, named)
 
-
-def choose(student: Student, files: Sequence[Submission]) -> Submission:
-    """Pick the one of a student's files to grade: their own copy with the latest answer."""
-    notebooks = [file for file in files if file.status is not Standing.IGNORED]
-    if not notebooks:
-        note = f"Not a notebook: {listing(file.file for file in files)}." if files else ""
-        return Submission("", Standing.MISSING, student, note)
-    chosen = max(notebooks, key=_rank)
-    if len(notebooks) == 1:
-        return chosen
-    others = [file.file for file in notebooks if file is not chosen]
-    note = f"{chosen.note} Set aside: {listing(others)}.".strip()
-    status = Standing.DUPLICATE if chosen.status is Standing.GRADED else chosen.status
-    return replace(chosen, status=status, note=note)
+    def _named(self, file: Submission) -> Student | None:
+        return Uploader("", self._register.named_in(file.file.rpartition("/")[2])).student
 
 
-def _rank(file: Submission) -> tuple[bool, bool, int, bool, tuple[int, ...]]:
-    """Prefer the student's own notebook, then the latest answer.
-
-    A file that cannot be read comes before a blank one: it may hold answers, so 0 would be unfair.
-    """
-    time = file.work.time if file.work else 0
-    own = file.status is not Standing.EDITED
-    return own and time > 0, time > 0, time, file.work is None, file.modified
+def _borrowed(file: Submission, student: Student | None) -> Submission:
+    note = f"It was set for {file.set_for}."
+    return replace(file, status=Standing.BORROWED, student=student, note=note, is_scored=False)

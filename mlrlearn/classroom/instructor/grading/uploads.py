@@ -21,6 +21,7 @@ MOST_DEPTH = 3
 
 _HEAD = 100_000  # enough of a file to tell what it is, and whose
 _LIKE_A_NOTEBOOK = re.compile(rb'(\xef\xbb\xbf)?\s*\{\s*"(cells|metadata|nbformat)"')
+_OTHER_ARCHIVES = (".rar", ".7z", ".tar", ".gz", ".tgz", ".bz2", ".xz", ".zipx")
 _CLUTTER = re.compile(r"(^|/)(__MACOSX/|\.ipynb_checkpoints/|\.virtual_documents/|\._|\.DS_Store)")
 
 
@@ -92,6 +93,8 @@ def _visit(files: list[_File], depth: int = 0, left: _Allowance | None = None) -
 
 
 def _read(file: _File) -> Upload:
+    if file.name.casefold().endswith(_OTHER_ARCHIVES):
+        raise MlrError("It is an archive, but not a zip. Unpack it in its place, and grade again.")
     with file.open() as stream:
         head = stream.read(_HEAD)
         if not file.name.casefold().endswith(".ipynb") and not _LIKE_A_NOTEBOOK.match(head):

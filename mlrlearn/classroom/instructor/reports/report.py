@@ -1,6 +1,7 @@
 """Writing a report: the grades, a page for the class, its prose, and a page for each student."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import chain
 from pathlib import Path
 from statistics import fmean, median
 from typing import Any
@@ -8,18 +9,27 @@ from urllib.parse import quote
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from mlrlearn.classroom.instructor.grading.grade import Results
-from mlrlearn.classroom.instructor.grading.marking import ORIGINAL_DATA, Grade
+from mlrlearn import fonts
+from mlrlearn.classroom.instructor.grading.grade import Grade, Results
+from mlrlearn.classroom.instructor.grading.marking import ORIGINAL_DATA
 from mlrlearn.classroom.instructor.grading.standing import TO_THE_STUDENT, Standing
 from mlrlearn.classroom.instructor.reports import summary
 from mlrlearn.classroom.instructor.reports.readings import beginning
-from mlrlearn.classroom.instructor.reports.spreadsheets import grades_csv, submissions_csv
-from mlrlearn.classroom.student.confirmation import in_brief
+from mlrlearn.classroom.instructor.reports.returning import Parcel, parcel
+from mlrlearn.classroom.instructor.reports.spreadsheets import (
+    entry_rows,
+    grade_rows,
+    submission_rows,
+)
+from mlrlearn.classroom.spreadsheets import as_csv, as_workbook
+from mlrlearn.classroom.student.confirmation import as_read
 from mlrlearn.errors import MlrError
 from mlrlearn.exercises.feedback.verdicts import MARKS, WORDS
 from mlrlearn.exercises.judge import Status
 from mlrlearn.exercises.sections import LECTURES, Reading, Section
 from mlrlearn.text import anchor
+
+Source = Section | Reading | None
 
 MOST_MISTAKES = 15
 _WEB = ("https://", "http://")
@@ -46,7 +56,7 @@ class Report:
         self._templates.globals.update(
             address=self._address,
             beginning=beginning,
-            in_brief=in_brief,
+            as_read=as_read,
             marks=MARKS,
             words=WORDS,
             section_of=summary.section_of,
@@ -54,58 +64,63 @@ class Report:
             quote=quote,
             Standing=Standing,
             Status=Status,
+            TO_THE_STUDENT=TO_THE_STUDENT,
             ORIGINAL_DATA=ORIGINAL_DATA,
         )
 
-    def write(self, results: Results) -> None:
-        """Make every file, and only then write them."""
-        files = {
-            "grades.csv": grades_csv(results),
-            "submissions.csv": submissions_csv(results),
-            "class.html": self._class_page(results),
-            "conclusions.html": self._page("conclusions.html", results, sections=[]),
+    def write(self, results: Results) -> Parcel | None:
+        """Make every file, and only then write them. Give what there is to upload."""
+        mistakes = summary.commonest(results.judged)[:MOST_MISTAKES]
+        cited = {grade.student.id: _to_read(grade) for grade in results.grades}
+        font = self._font([*chain(*cited.values()), *(tally.section for tally in mistakes)])
+        self._templates.globals.update(results=results, font=font)
+        feedback = {
+            grade.student.id: self._page("feedback.html", cited[grade.student.id], grade=grade)
+            for grade in results.grades
         }
-        for grade in results.grades:
-            files[f"feedback/{grade.student.id}.html"] = self._feedback_page(results, grade)
+        upload = parcel(results, results.gradebook, feedback) if results.gradebook else None
+        files = {
+            "grades.csv": as_csv(grade_rows(results)),
+            "grades.xlsx": as_workbook(grade_rows(results)),
+            "marks.xlsx": as_workbook(entry_rows(results)),
+            "submissions.csv": as_csv(submission_rows(results)),
+            "class.html": self._class_page(results, mistakes, upload),
+            "conclusions.html": self._page("conclusions.html", sections=[]),
+            **{f"feedback/{student}.html": page for student, page in feedback.items()},
+            **(upload.files if upload else {}),
+        }
         (self._out / "feedback").mkdir(parents=True)
-        for name, text in files.items():
-            (self._out / name).write_bytes(text.encode("utf-8", errors="replace"))
+        for name, content in files.items():
+            (self._out / name).write_bytes(content)
+        return upload
 
-    def _class_page(self, results: Results) -> str:
+    def _class_page(
+        self, results: Results, mistakes: Sequence[summary.Tally], upload: Parcel | None
+    ) -> bytes:
         scores = [grade.score for grade in results.grades if grade.score is not None]
-        spreads = summary.spreads(results.scored)
-        mistakes = summary.commonest(results.scored)[:MOST_MISTAKES]
         return self._page(
             "class.html",
-            results,
             [tally.section for tally in mistakes],
-            spreads=spreads,
+            spreads=summary.spreads(results.judged),
             mistakes=mistakes,
+            upload=upload,
+            scores=scores,
             mean=fmean(scores) if scores else None,
             median=median(scores) if scores else None,
         )
 
-    def _feedback_page(self, results: Results, grade: Grade) -> str:
-        sections = [
-            summary.section_of(part.mistake, verdict)
-            for verdict in grade.verdicts
-            for part in verdict.parts.values()
-            if part.status is Status.WRONG
-        ]
-        remark = TO_THE_STUDENT.get(grade.submission.status)
-        return self._page("feedback.html", results, sections, grade=grade, remark=remark)
+    def _page(self, name: str, sections: Iterable[Source], **values: Any) -> bytes:
+        page = self._templates.get_template(name).render(readings=self._quoted(sections), **values)
+        return page.encode("utf-8", errors="replace")
 
-    def _page(
-        self,
-        name: str,
-        results: Results,
-        sections: Iterable[Section | Reading | None],
-        **values: Any,
-    ) -> str:
+    def _quoted(self, sections: Iterable[Source]) -> list[Section]:
+        """List the lectures' sections that a page quotes, because it has no site to link to."""
         lectured = dict.fromkeys(one for one in sections if isinstance(one, Section))
-        cited = sorted(lectured, key=lambda section: section.lecture)
-        template = self._templates.get_template(name)
-        return template.render(results=results, readings=[] if self._site else cited, **values)
+        return [] if self._site else sorted(lectured, key=lambda section: section.lecture)
+
+    def _font(self, sections: Iterable[Source]) -> str:
+        quoted = "".join(map(beginning, self._quoted(sections)))
+        return fonts.embedded_math(quoted) if "<math" in quoted else ""
 
     def _address(self, section: Section | Reading) -> str | None:
         """Link to the section on the site or, without one, to its beginning on the same page."""
@@ -114,3 +129,12 @@ class Report:
         if self._site:
             return section.address(f"{self._site}/lectures").replace(".ipynb#", ".html#")
         return f"#{LECTURES[section.lecture]}-{anchor(section.heading)}"
+
+
+def _to_read(grade: Grade) -> list[Source]:
+    return [
+        summary.section_of(part.mistake, verdict)
+        for verdict in grade.verdicts
+        for part in verdict.parts.values()
+        if part.status is Status.WRONG
+    ]

@@ -1,53 +1,47 @@
-"""The grades, and the fate of each file, as CSV that is safe to open in Excel."""
-
-import csv
-import re
-from collections.abc import Iterable
-from io import StringIO
+"""The rows of the report's tables: the grades, the instructor's marks, and each file's fate."""
 
 from mlrlearn.classroom.instructor.grading.grade import Results
-
-_BYTE_ORDER_MARK = "\ufeff"  # without it Excel takes UTF-8 for the local code page
-# Where the decimal mark is a comma, Excel also starts a cell after each semicolon.
-_FORMULA = re.compile(r'(^|[;\t\r\n])(?=[\s"]*[=+\-@])')
+from mlrlearn.classroom.instructor.grading.scheme import ENTRY_COLUMNS
+from mlrlearn.classroom.spreadsheets import Row
 
 
-def grades_csv(results: Results) -> str:
-    """Write a row for each student, with the points for each exercise last."""
+def grade_rows(results: Results) -> list[Row]:
+    """List each student, with the share of each exercise that is right."""
     header = ["id", "name", "score", "out_of", "status", "note", "possible_copying", "file"]
-    rows = [[*header, *(f"exercise_{exercise.number}" for exercise in results.exercises)]]
+    exercises = [f"exercise_{exercise.number}" for exercise in results.exercises]
+    rows: list[Row] = [[*header, *exercises, "conclusions", "email"]]
     for grade in results.grades:
         student, submission = grade.student, grade.submission
-        scores = [points(verdict.score) for verdict in grade.verdicts]
+        shares: Row = [verdict.score for verdict in grade.verdicts]
         rows.append(
             [
-                *(student.id, student.name, points(grade.score), str(len(results.exercises))),
-                *(submission.status, submission.note, grade.copying, submission.file),
-                *(scores or [""] * len(results.exercises)),
+                *(student.id, student.name, grade.score, results.scheme.out_of),
+                *(submission.status, grade.note, grade.copying, submission.file),
+                *(shares or [None] * len(exercises)),
+                *(grade.entry.conclusions, student.email),
             ]
         )
-    return _csv(rows)
+    return rows
 
 
-def submissions_csv(results: Results) -> str:
-    """Write a row for each file that was found."""
-    rows = [
+def entry_rows(results: Results) -> list[Row]:
+    """List each student, with what the instructor has entered so far and room for more."""
+    rows: list[Row] = [ENTRY_COLUMNS]
+    for grade in results.grades:
+        student, entry = grade.student, grade.entry
+        rows.append(
+            [
+                *(student.id, student.name, grade.submission.status, entry.conclusions),
+                *(entry.override, results.scheme.out_of, entry.file, entry.note),
+            ]
+        )
+    return rows
+
+
+def submission_rows(results: Results) -> list[Row]:
+    """List each file that was found."""
+    rows: list[Row] = [
         [file.file, file.student.id if file.student else "", file.status, file.note]
         for file in results.files
     ]
-    return _csv([["file", "id", "status", "note"], *rows])
-
-
-def points(score: float | None) -> str:
-    """Write a score to at most four decimals, and no score as nothing.
-
-    >>> points(14 + 1 / 3), points(15.0), points(0.0), points(None)
-    ('14.3333', '15', '0', '')
-    """
-    return "" if score is None else f"{round(score, 4):.10g}"
-
-
-def _csv(rows: Iterable[Iterable[str]]) -> str:
-    text = StringIO()
-    csv.writer(text).writerows([_FORMULA.sub(r"\1'", cell) for cell in row] for row in rows)
-    return _BYTE_ORDER_MARK + text.getvalue()
+    return [["file", "id", "status", "note"], *rows]

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from mlrlearn.classroom.instructor.grading.marking import ORIGINAL_DATA, Grade
+from mlrlearn.classroom.instructor.grading.grade import Grade
+from mlrlearn.classroom.instructor.grading.marking import ORIGINAL_DATA
 from mlrlearn.exercises.definition import Exercise, Mistake
 from mlrlearn.exercises.judge import Verdict
 from mlrlearn.exercises.sections import Reading, Section
@@ -34,7 +35,7 @@ class Tally:
 
 
 def spreads(grades: Sequence[Grade]) -> list[Spread]:
-    """Sum up each exercise, over grades that all have a score."""
+    """Sum up each exercise, over grades that all have verdicts."""
     return [
         Spread(
             verdicts[0].exercise,

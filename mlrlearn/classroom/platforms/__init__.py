@@ -1,0 +1,1 @@
+"""What each learning platform exports, and what it will import. Each has a file of its own."""

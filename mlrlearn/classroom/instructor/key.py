@@ -64,7 +64,11 @@ class Key:
                 "Give each assignment a folder of its own."
             )
         for number, parts in self.forms.items():
-            if lab.exercise(number).parts.keys() != parts.keys():
+            now = lab.exercise(number).parts
+            if now.keys() != parts.keys() or any(
+                len(getattr(now[name], "options", "")) != len(form.get("options", ""))
+                for name, form in parts.items()
+            ):
                 raise MlrError(
                     f"Exercise {number} has changed since it was set with the parts "
                     f"{listing(parts)}. Use the version of the lab that it was set from."

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NoReturn
 from uuid import uuid4
 
-from IPython.display import display
+from IPython.display import Markdown, display
 
 from mlrlearn.classroom.student.confirmation import Receipt, Shown, fault_of, greeting
 from mlrlearn.classroom.student.hand_in import review, saved_copies
@@ -15,6 +15,8 @@ from mlrlearn.classroom.student.saved_notebook import Work
 from mlrlearn.classroom.student.sheet import Sheet, open_sheet
 from mlrlearn.errors import MlrError, listing, unknown
 from mlrlearn.exercises.answers.capture import is_blank
+from mlrlearn.exercises.answers.forms import Choice
+from mlrlearn.exercises.authoring.options import lettered
 
 MOST_REPEATED = 100_000  # characters of a record that is repeated under every check
 
@@ -75,6 +77,15 @@ class Assignment:
         _show(receipt, record)
         self._greet(update=True)
         return receipt
+
+    def options(self, number: int, part: str) -> Markdown:
+        """Show the options of a choice, in this student's order."""
+        forms = self._sheet.forms[self._find(number)].items()
+        choices = {name: one.texts for name, one in forms if isinstance(one, Choice) and one.texts}
+        if part not in choices:
+            raise MlrError(f'Exercise {number} has no options to show for a part "{part}".')
+        student = self._sheet.stamp.student.replace("`", "'")
+        return Markdown(f"{lettered(choices[part])}\n\nThis order is for the id `{student}`.")
 
     def hand_in(self, file: str | Path | None = None) -> Shown:
         """List what will be graded once the notebook is saved, and what is missing.

@@ -7,7 +7,7 @@ from mlrlearn.classroom.student.ledger import Ledger
 from mlrlearn.classroom.student.sheet import Sheet
 from mlrlearn.errors import MlrError, listing
 from mlrlearn.exercises.answers.capture import why_unusable
-from mlrlearn.exercises.answers.forms import Form, Labelled, Parts
+from mlrlearn.exercises.answers.forms import Choice, Form, Labelled, Parts
 from mlrlearn.exercises.feedback.message_box import AMBER, GREY, Line, Notice
 
 HELD, DOUBTFUL, BLANK = "●", "?", "○"  # a tick would look like a verdict
@@ -50,7 +50,8 @@ class Receipt(Shown):
                 kept = f"your earlier answer, {as_read(form, values[name])}, stays."
                 lines.append(Line(DOUBTFUL, f"{name}:", f"{kept} {refused[name]}"))
             else:
-                lines.append(Line(HELD, f"{name}:", as_read(form, values[name])))
+                said = as_read(form, values[name]), chosen_text(form, values[name])
+                lines.append(Line(HELD, f"{name}:", " ".join(filter(None, said))))
         doubtful = any(line.mark == DOUBTFUL for line in lines)
         if doubtful:
             headline = f"Exercise {number}: check the form of your answer"
@@ -108,6 +109,17 @@ def as_read(form: Form, value: Any) -> str:
         spelled = {"".join(label.casefold().split()): label for label in form.labels}
         value = {spelled.get(label, label): item for label, item in value.items()}
     return _in_brief(value)
+
+
+def chosen_text(form: Form, value: Any) -> str:
+    """Quote the option that a letter stands for, or give nothing if the value is no such letter.
+
+    >>> chosen_text(Choice("ab", ["Yes.", "No."]), "(B)")
+    '“No.”'
+    """
+    if not isinstance(form, Choice) or not form.texts or fault_of(form, value):
+        return ""
+    return f"“{form.texts[form.options.index(form.read(value))]}”"
 
 
 def _in_brief(value: Any) -> str:

@@ -31,7 +31,8 @@ def form_to_json(form: Form) -> dict[str, Any]:
     kind = type(form).__name__
     if type(form) is not _RECORDABLE.get(kind):
         raise MlrError(f"An answer of the form {kind} cannot be recorded, so it is practice only.")
-    return {"kind": kind, **vars(form)}
+    # A choice's texts are in the author's order, which might give the answer away.
+    return {"kind": kind} | {name: value for name, value in vars(form).items() if name != "texts"}
 
 
 def form_from_json(description: Mapping[str, Any]) -> Form:

@@ -21,7 +21,7 @@ from mlrlearn.classroom.student.form_json import form_from_json
 from mlrlearn.classroom.student.records import Stamp
 from mlrlearn.classroom.student.table_json import table_from_json
 from mlrlearn.errors import MlrError
-from mlrlearn.exercises.answers.forms import Form
+from mlrlearn.exercises.answers.forms import Choice, Form
 
 VERSION = 2
 _ROUNDS = 5_000  # of hashing for each id, which slows down the trying of all ids
@@ -47,9 +47,8 @@ class Sheet:
     title: str
     stamp: Stamp
     initials: str
-    forms: dict[int, dict[str, Form]]
+    forms: dict[int, dict[str, Form]]  # a choice has its texts in this student's order
     data: pd.DataFrame
-    options: Options
 
 
 def write_sheet(
@@ -93,11 +92,14 @@ def open_sheet(text: str, claim: Stamp) -> Sheet:
             for number, parts in sheet["forms"].items()
         }
         if sheet["version"] == 1:
-            return Sheet(claim.lab, claim, "", forms, table_from_json(sheet["data"]), {})
+            return Sheet(claim.lab, claim, "", forms, table_from_json(sheet["data"]))
         own = _unsealed(sheet, claim)
+        for part, texts in own.options.items():
+            number, name = part.split()
+            forms[int(number)][name] = Choice(sheet["forms"][number][name]["options"], texts)
         stamp = Stamp(claim.lab, own.student, own.ticket)
         data = table_from_json(own.data)
-        return Sheet(sheet["title"], stamp, own.initials, forms, data, own.options)
+        return Sheet(sheet["title"], stamp, own.initials, forms, data)
     except MlrError:
         raise
     except (ValueError, LookupError, TypeError, AttributeError, zlib.error) as error:

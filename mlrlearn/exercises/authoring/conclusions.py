@@ -12,7 +12,7 @@ _PROMPT = "**Your conclusion for exercise {}:**"
 _INVITATION = "*Double-click here and write a sentence or two.*"
 _PROMPTED = re.compile(re.escape(_PROMPT).replace(r"\{\}", r"(\d{1,4})"))
 _TAG = re.compile(r"conclusion-(\d{1,4})")
-_GIVEN_ID = re.compile(r"cell-\d+")  # of a cell that came with the notebook
+_GIVEN_ID = re.compile(r"cell-\d+.*")  # of a cell that came with the notebook
 _HEADING = re.compile(r"\s*##? ")
 _MOST_PARSED = 5_000  # characters of a code cell that may be prose
 

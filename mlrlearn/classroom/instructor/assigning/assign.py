@@ -60,9 +60,16 @@ def assign(
             "Put back the key that came with them, or choose another folder."
         )
     handout = Handout(lab, key)
-    variants = _variants(lab, key, np.random.default_rng(seed))
+    rng = np.random.default_rng(seed)
+    variants, [shuffler] = _variants(lab, key, rng), rng.spawn(1)
     added = [
-        Student(**vars(person), id=student, ticket=secrets.token_hex(8), data=next(variants))
+        Student(
+            **vars(person),
+            id=student,
+            ticket=secrets.token_hex(8),
+            data=next(variants),
+            orders=handout.choices.draw(shuffler),
+        )
         for student, person in progress(enrolment.newcomers.items(), "Drawing data")
     ]
     key = replace(key, students=[*enrolment.earlier, *added])

@@ -8,10 +8,11 @@ from nbformat import NotebookNode, from_dict
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from mlrlearn import notebooks
+from mlrlearn.classroom.instructor.assigning.shuffling import Choices, marked, with_options
 from mlrlearn.classroom.instructor.key import Key, Student
 from mlrlearn.classroom.student.records import Stamp
 from mlrlearn.classroom.student.saved_notebook import MOST_BYTES, STAMP_KEY
-from mlrlearn.classroom.student.sheet import Envelope, write_sheet
+from mlrlearn.classroom.student.sheet import Envelope, Options, write_sheet
 from mlrlearn.errors import MlrError, listing
 from mlrlearn.exercises.authoring.outline import outline
 from mlrlearn.exercises.authoring.student_copy import assignment_copy
@@ -89,7 +90,8 @@ class Handout:
             new_code_cell(metadata={_ROLE: "id", "deletable": False}),
         ]
         closing = [new_markdown_cell(_FAREWELL), new_code_cell("lab.hand_in()")]
-        self._questions = assignment_copy(solution, key.forms, opening, closing)
+        self._questions = assignment_copy(solution, key.forms, opening, closing, marked)
+        self.choices = Choices(self._questions.cells)
         _entitle(self._questions, key.title)
         self._key = key
 
@@ -99,7 +101,9 @@ class Handout:
         welcome = _WELCOME_ONE.format(student=str(student).replace("`", "'"), rules=_RULES)
         sheet = _SHEET_ONE.format(student=student.id, **self._arguments([student]))
         stamp = Stamp(self._key.lab, student.id, student.ticket)
-        return self._notebook(stamp, {"welcome": welcome, "sheet": sheet})
+        return self._notebook(
+            stamp, {"welcome": welcome, "sheet": sheet}, self.choices.seen_by(student)
+        )
 
     def copy_for_all(self, students: Sequence[Student]) -> NotebookNode | None:
         """Make the notebook in which any student types their id, unless it would be too large."""
@@ -108,12 +112,13 @@ class Handout:
         if len(sheet) > MOST_SHEET:
             return None
         stamp = Stamp(self._key.lab, "", self._key.ticket)
-        return self._notebook(stamp, {"welcome": welcome, "sheet": sheet, "id": _ASK_FOR_ID})
+        return self._notebook(stamp, {"welcome": welcome, "sheet": sheet, "id": _ASK_FOR_ID}, None)
 
     def _arguments(self, students: Sequence[Student]) -> dict[str, str]:
         key = self._key
         envelopes = [
-            Envelope(one.id, _initials(one.name), one.ticket, one.data) for one in students
+            Envelope(one.id, _initials(one.name), one.ticket, one.data, self.choices.seen_by(one))
+            for one in students
         ]
         sheet = write_sheet(key.title, key.ticket, key.forms, envelopes)
         return {
@@ -122,10 +127,13 @@ class Handout:
             "sheet": sheet,
         }
 
-    def _notebook(self, stamp: Stamp, sources: Mapping[str, str]) -> NotebookNode:
+    def _notebook(
+        self, stamp: Stamp, sources: Mapping[str, str], seen: Options | None
+    ) -> NotebookNode:
         notebook = from_dict(self._questions)
         notebook.metadata[STAMP_KEY] = vars(stamp)
-        notebook.cells = [one for one in notebook.cells if _role(one) in (None, *sources)]
+        kept = [cell for cell in notebook.cells if _role(cell) in (None, *sources)]
+        notebook.cells = [cell for one in kept for cell in with_options(one, seen)]
         for cell in notebook.cells:
             cell.source = sources.get(_role(cell), cell.source)
         return notebook

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from mlrlearn.classroom.instructor.key import Student
+from mlrlearn.classroom.student.confirmation import fault_of
 from mlrlearn.classroom.student.saved_notebook import Work
 from mlrlearn.exercises.answers.forms import Choice, Count, Names, Parts
 from mlrlearn.exercises.answers.precision import Match
@@ -40,7 +41,7 @@ def mark(
     """Judge each exercise, and tell the answers that come from the lab's original data."""
     verdicts, strays = [], []
     for exercise in exercises:
-        values = work.values(exercise.number)
+        values = in_the_labs_letters(work.values(exercise.number), exercise, student)
         verdict = judge(exercise, own, {name: values.get(name) for name in exercise.parts})
         parts = dict(verdict.parts)
         for stray in _strays(verdict, values, own):
@@ -50,6 +51,16 @@ def mark(
                 strays.append(stray)
         verdicts.append(replace(verdict, parts=parts))
     return verdicts, strays
+
+
+def in_the_labs_letters(values: Parts, exercise: Exercise, student: Student) -> Parts:
+    """Turn each letter of a student's shuffled options into the lab's letter for that option."""
+    turned = dict(values)
+    for name, form in exercise.parts.items():
+        order = student.orders.get(f"{exercise.number} {name}")
+        if order and isinstance(form, Choice) and not fault_of(form, values.get(name)):
+            turned[name] = order[form.options.index(form.read(values[name]))]
+    return turned
 
 
 def _strays(verdict: Verdict, values: Parts, own: Study) -> Iterator[Stray]:

@@ -44,6 +44,12 @@ def beginning(section: Section) -> str:
 
 
 @cache
+def inline(markdown: str) -> str:
+    """Give a line of a lab's own words, such as an option, with its code and formulas set."""
+    return str(_to_html(markdown)).strip().removeprefix("<p>").removesuffix("</p>")
+
+
+@cache
 def _prose(lecture: int) -> str:
     notebook = notebooks.read(COURSE / notebooks.find(str(lecture)))
     cells = [cell.source for cell in notebook.cells if cell.cell_type == "markdown"]

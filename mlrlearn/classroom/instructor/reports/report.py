@@ -11,10 +11,10 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from mlrlearn import fonts
 from mlrlearn.classroom.instructor.grading.grade import Grade, Results
-from mlrlearn.classroom.instructor.grading.marking import ORIGINAL_DATA
+from mlrlearn.classroom.instructor.grading.marking import ORIGINAL_DATA, in_the_labs_letters
 from mlrlearn.classroom.instructor.grading.standing import TO_THE_STUDENT, Standing
 from mlrlearn.classroom.instructor.reports import summary
-from mlrlearn.classroom.instructor.reports.readings import beginning
+from mlrlearn.classroom.instructor.reports.readings import beginning, inline
 from mlrlearn.classroom.instructor.reports.returning import Parcel, parcel
 from mlrlearn.classroom.instructor.reports.spreadsheets import (
     entry_rows,
@@ -22,7 +22,7 @@ from mlrlearn.classroom.instructor.reports.spreadsheets import (
     submission_rows,
 )
 from mlrlearn.classroom.spreadsheets import as_csv, as_workbook
-from mlrlearn.classroom.student.confirmation import as_read
+from mlrlearn.classroom.student.confirmation import as_read, chosen_text
 from mlrlearn.errors import MlrError
 from mlrlearn.exercises.feedback.verdicts import MARKS, WORDS
 from mlrlearn.exercises.judge import Status
@@ -57,6 +57,9 @@ class Report:
             address=self._address,
             beginning=beginning,
             as_read=as_read,
+            chosen_text=chosen_text,
+            in_the_labs_letters=in_the_labs_letters,
+            inline=inline,
             marks=MARKS,
             words=WORDS,
             section_of=summary.section_of,

@@ -23,23 +23,14 @@ def parcel(results: Results, gradebook: Export, feedback: Mapping[str, bytes]) -
     """Make what goes back to the platform. `feedback` has each student's page, by id."""
     rows = _rows(results, gradebook)
     people = gradebook.people(gradebook.columns())
-    accounts = {file.uploader.account for file in results.files}
-    senders = {
-        file.student.id for file in results.files if file.student and not file.uploader.account
-    }
-    returned = {
-        at: Returned(
-            mark=None
-            if grade.final_score is None
-            else min(round(grade.final_score, 2), results.scheme.out_of),
-            feedback=feedback[grade.student.id],
-            # A file added to the platform's zip came some other way, such as by e-mail.
-            has_uploaded=people[at].account in accounts
-            if any(accounts)
-            else grade.student.id in senders,
-        )
-        for at, grade in sorted(rows.items())
-    }
+    accounts = {file.uploader.account for file in results.files} - {""}
+    returned = {}
+    for at, grade in sorted(rows.items()):
+        score = grade.final_score
+        mark = None if score is None else min(round(score, 2), results.scheme.out_of)
+        # Among the platform's files, one with no account came another way, such as by e-mail.
+        has_uploaded = people[at].account in accounts if accounts else bool(grade.submission.file)
+        returned[at] = Returned(mark, feedback[grade.student.id], has_uploaded)
     sent = {rows[at].student.id for at, one in returned.items() if gradebook.takes(at, one)}
     left_out = [
         one for one in results.grades if one.final_score is not None and one.student.id not in sent

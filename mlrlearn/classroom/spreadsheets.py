@@ -10,7 +10,8 @@ import pandas as pd
 from xlsxwriter import Workbook
 
 from mlrlearn.errors import MlrError
-from mlrlearn.tables.reader import read_table
+from mlrlearn.tables.errors import EncodingError, TableError
+from mlrlearn.tables.reader import read_cells
 
 Row = Sequence[str | float | None]
 
@@ -20,13 +21,13 @@ _FORMULA = re.compile(r'(^(?!-$)|[;\t\r\n])(?=[\s"]*[=+\-@])')
 
 
 def read_text_table(path: Path, encoding: str = "utf-8") -> pd.DataFrame:
-    """Read a table with every cell as it was typed."""
+    """Read a table with every cell as it was typed, and with its rows labelled by their lines."""
     try:
-        return read_table(
-            path, encoding=encoding, text=True, row_names=False, fill=True, keep=range(1, 10000)
-        ).fillna("")
-    except MlrError as error:
-        raise MlrError(f"{error} --encoding cp1253") from error
+        return read_cells(path, encoding)
+    except EncodingError as error:
+        raise MlrError(f"{error.problem} Name its encoding, as in --encoding cp1253.") from error
+    except TableError as error:
+        raise MlrError(f"{error.problem} Mend {path}, or export it again.") from error
 
 
 def as_csv(rows: Iterable[Row]) -> bytes:

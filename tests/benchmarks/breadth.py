@@ -103,21 +103,25 @@ def sliders():
 
 
 def complete(assignment):
-    """Give each notebook the solution's outputs, and answers of which a quarter are mistaken."""
+    """Give each the class's notebook, with the solution's outputs and a quarter of it mistaken."""
+    key = read_key(assignment)
+    notebook = json.loads((assignment / f"{key.title}.ipynb").read_bytes())
     worked = json.loads(LAB.solution.read_bytes())["cells"]
-    for i, student in enumerate(read_key(assignment).students):
-        study, outputs = Study(table_from_json(student.data)), []
+    for i, student in enumerate(key.students):
+        study, answers, outputs = Study(table_from_json(student.data)), {}, []
         for exercise in LAB.exercises:
             values = dict(exercise.expected(study))
             if (i + exercise.number) % 4 == 0:
                 values |= exercise.expected(study, exercise.mistakes[i % len(exercise.mistakes)])
-            answers = {name: Answer(value, time=1) for name, value in values.items()}
-            record = Record(Stamp("cheddar", student.id, student.ticket), exercise.number, answers)
-            outputs.append({"data": {MEDIA_TYPE: record.to_json()}})
-        path = assignment / "students" / f"{student.id}.ipynb"
-        notebook = json.loads(path.read_bytes())
-        notebook["cells"] += [*worked, {"cell_type": "code", "outputs": outputs}]
-        path.write_text(json.dumps(notebook), encoding="utf-8")
+            for name, value in values.items():
+                if order := student.orders.get(f"{exercise.number} {name}"):
+                    values[name] = sorted(order)[order.index(value)]
+            answers[exercise.number] = {name: Answer(one, time=1) for name, one in values.items()}
+            record = Record(Stamp("cheddar", student.id, student.ticket), answers, 2, key.ticket)
+            outputs.append({"data": {MEDIA_TYPE: record.to_json(), "text/plain": record.to_text()}})
+        cells = [*notebook["cells"], *worked, {"cell_type": "code", "outputs": outputs}]
+        text = json.dumps(notebook | {"cells": cells}, indent=1)
+        (assignment / "students" / f"{student.id}.ipynb").write_text(text, encoding="utf-8")
 
 
 def commands(folder):

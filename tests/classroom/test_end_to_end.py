@@ -1,6 +1,7 @@
 """A class sits the cheddar lab in real kernels, and is graded from a zip of renamed files."""
 
 import csv
+import re
 import shutil
 from pathlib import Path
 
@@ -8,6 +9,7 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell
 
+from mlrlearn.exercises import Choice, Study
 from mlrlearn.exercises.authoring.outline import outline
 from mlrlearn.exercises.catalogue import find_lab
 
@@ -37,6 +39,15 @@ def worked(student, lab):
     cells = [cell for one in outline(solution) if one.number for cell in one.worked]
     notebook = opened(student)
     notebook.cells[-1:-1] = [new_code_cell(one.source) for one in cells if one.cell_type == "code"]
+    questions = "\n".join(cell.source for cell in notebook.cells)
+    for exercise in lab.exercises:  # choose each right option by its words, wherever it stands
+        for name, form in exercise.parts.items():
+            if isinstance(form, Choice):
+                right = form.options.index(exercise.expected(Study(lab.data()))[name])
+                letter = re.search(rf"\((\w)\)\*\* {re.escape(form.texts[right])}", questions)[1]
+                notebook.cells.insert(
+                    -1, new_code_cell(f"lab.check({exercise.number}, {name}='{letter}')")
+                )
     return notebook
 
 

@@ -86,7 +86,7 @@ def test_an_id_that_cannot_be_a_file_name(read, student):
         ("id\nab\nAB\n", "same file"),
         ("id\nΟΔΟΣ\nοδος\n", "same file"),
         ("id\n\u00e9\ne\u0301\n", "same file|duplicate"),
-        ("id,name\n1,A\n,B\n", "lines have none"),
+        ("id,name\n1,A\n,B\n", "lines have none: 3"),
         ("id,name\n1,A\n2,B,C\n3,D\n", "Line 3"),
         ("number,name\n1,A\n", "--id-column. Its columns are: number, name"),
         ("id,name\n", "no rows|no students|no data"),

@@ -45,7 +45,7 @@ def mark(
         verdict = judge(exercise, own, {name: values.get(name) for name in exercise.parts})
         parts = dict(verdict.parts)
         for stray in _strays(verdict, values, own):
-            if stray.match(original) is Match.EQUAL:
+            if stray.match(original) >= Match.ACCURATE:
                 parts[stray.part] = Result(Status.WRONG, mistake=ORIGINAL_DATA)
             else:
                 strays.append(stray)
@@ -70,6 +70,6 @@ def _strays(verdict: Verdict, values: Parts, own: Study) -> Iterator[Stray]:
             form, Choice | Count | Names
         ):
             stray = Stray(verdict.exercise, name, form.read(values[name]))
-            explained = result.mistake and stray.match(own, result.mistake) is Match.EQUAL
+            explained = result.mistake and stray.match(own, result.mistake) >= Match.ACCURATE
             if not explained and stray.match(own) < Match.ROUGH:
                 yield stray

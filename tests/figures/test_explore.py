@@ -4,9 +4,11 @@ from itertools import product
 
 import numpy as np
 import pytest
+from matplotlib.colors import to_hex
 
 import mlrlearn as mlr
 from mlrlearn.figures import explore
+from mlrlearn.figures.style import BLUE, INK
 
 NAMES = [name for name in explore.__all__ if name != "Explorer"]
 
@@ -53,6 +55,14 @@ def test_a_flat_plane_through_the_mean_leaves_the_total_sum_of_squares():
 def test_the_variance_estimators_are_centred_where_theory_says():
     lines = explore.variance().set(n=12, p=6).figure.axes[0].lines
     assert [line.get_xdata()[0] for line in lines] == pytest.approx([1, 0.5, 1], abs=0.04)
+
+
+def test_the_true_variance_and_the_mean_that_falls_on_it_can_both_be_seen():
+    figure = explore.variance().figure
+    pixels = np.asarray(figure.canvas.buffer_rgba())[::-1]
+    (x, low), (_, high) = figure.axes[0].transData.transform([(1, 2), (1, 3)]).astype(int)
+    colours = {to_hex(pixel / 255) for pixel in pixels[low:high, x]}
+    assert {to_hex(INK), to_hex(BLUE)} <= colours
 
 
 def test_intervals_cover_at_their_level():

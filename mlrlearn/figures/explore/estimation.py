@@ -75,7 +75,7 @@ def normal() -> Explorer:
         law = MultivariateNormal([0, 0], [[sigma1**2, covariance], [covariance, sigma2**2]])
         given = law.conditional({0: 2})
         draw_contours(joint, law, law.sample(300))
-        section.plot(z, law.marginal([1]).density(z), "--", color=BLUE, label="z₂ alone")
+        section.plot(z, law.marginal([1]).density(z), "--", color=BLUE, label="z₂ alone", zorder=3)
         section.plot(z, given.density(z), color=GREEN, label="z₂ given z₁ = 2")
         return (
             f"Covariance {decimals(covariance)}. Given z₁ = 2, z₂ has mean "
@@ -147,20 +147,21 @@ def variance() -> Explorer:
     """
     (ax,) = axes = stage(1)
     ax.set(xlim=(0, 2.5), ylim=(0, 3.6))
-    ax.axvline(1, color=INK, linestyle="--", linewidth=1.2, label="true σ²", zorder=3)
     name_axes(ax, "estimate of σ² (solid lines mark the means)", "density")
     rng = generator(0)
     X, errors = np.c_[np.ones(80), rng.normal(size=(80, 7))], rng.normal(size=(80, 2000))
     edges = np.linspace(0, 2.5, 51)
 
     def draw(n: int, p: int) -> str:
+        # Not part of the background, where the unbiased estimator's mean would cover it.
+        ax.axvline(1, color=INK, linestyle=(0, (3, 3)), linewidth=2.2, label="true σ²", zorder=3)
         fits = least_squares(X[:n, :p], errors[:n])
         for estimates, color, label in [
             (fits.sigma2_mle, RED, "SSE/n"),
             (fits.sigma2, BLUE, "SSE/(n − p)"),
         ]:
             marks.bars(ax, estimates, edges, color, label)
-            ax.axvline(estimates.mean(), color=color)
+            ax.axvline(estimates.mean(), color=color, linewidth=1.4)
         return (
             f"SSE/n averages {decimals(fits.sigma2_mle.mean())}, and (n − p)/n = "
             f"{decimals((n - p) / n)}. SSE/(n − p) averages {decimals(fits.sigma2.mean())}."

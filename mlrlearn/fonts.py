@@ -54,7 +54,14 @@ FACES = [
     *_dejavu("mlrlearn code", "DejaVuSansMono"),
     MATH,
 ]
-_USE_MATH = f'math {{ font-family: "{MATH.family}", math; }}\n'
+# Chromium and Safari set an accent right on its letter, where a hat looks like a tilde.
+_USE_MATH = f"""\
+math {{ font-family: "{MATH.family}", math; }}
+@supports not (-moz-appearance: none) {{
+  mover[accent="true"] > mo:last-child {{ margin-bottom: 0.1em; }}
+  mover[accent="true"] > mi + mo {{ translate: 0.07em; }}
+}}
+"""
 _ITALICS = "ℎ" + "".join(map(chr, [*range(0x1D434, 0x1D468), *range(0x1D6E2, 0x1D71C)]))
 
 
@@ -64,6 +71,7 @@ def css(url: Callable[[Path], str], faces: list[Face] = FACES) -> str:
     >>> print(css(lambda path: path.name, [MATH]))  # doctest: +ELLIPSIS
     @font-face { font-family: "mlrlearn math"; ... src: url("STIXTwoMath-Regular.ttf"); }
     math { font-family: "mlrlearn math", math; }
+    ...
     """
     return "".join(face.css(url(face.path)) for face in faces) + _USE_MATH
 

@@ -1,4 +1,5 @@
 import json
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -28,6 +29,19 @@ def user(tmp_path, monkeypatch):
 def mlrlearn(user):
     """Run the command in this process."""
     return lambda *words: CliRunner().invoke(main, [*map(str, words)], catch_exceptions=False)
+
+
+@pytest.fixture(scope="session")
+def site(tmp_path_factory):
+    """The folder of the site, which the command builds once for all tests, with few frames."""
+    from mlrlearn.course.site import build
+
+    out = tmp_path_factory.mktemp("public").resolve() / "course"
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(build, "build", partial(build.build, frames=130))
+        result = CliRunner().invoke(main, ["site", str(out)], catch_exceptions=False)
+    assert (result.exit_code, result.stderr) == (0, "")
+    return out
 
 
 @pytest.fixture

@@ -1,9 +1,6 @@
-"""Gathering the pages of the site and running Sphinx on them."""
+"""Running Sphinx on the site's pages."""
 
-import posixpath
-import re
-import shutil
-from collections.abc import Collection
+import logging
 from io import StringIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -12,13 +9,16 @@ from click import unstyle
 from sphinx.application import Sphinx
 from sphinx.util.docutils import docutils_namespace
 
-from mlrlearn import notebooks
+from mlrlearn import fonts
 from mlrlearn.course.site import jupyter_style, publishing
+from mlrlearn.course.site.frames import FRAMES
+from mlrlearn.course.site.gathering import FILES, TITLE, gather
+from mlrlearn.notebooks import FRONT_PAGE
 from mlrlearn.paths import COURSE
 from mlrlearn.text import anchor
 
 _SETTINGS = {
-    "project": "Multiple linear regression",
+    "project": TITLE,
     "extensions": [
         "myst_nb",
         "sphinx.ext.autodoc",
@@ -38,70 +38,45 @@ _SETTINGS = {
     "autodoc_preserve_defaults": True,
     "autodoc_typehints": "none",
     "html_theme": "sphinx_book_theme",
-    "html_title": "Multiple linear regression",
+    "html_title": TITLE,
     "html_domain_indices": False,
     "html_math_renderer": "mathml",
     "html_static_path": ["_static"],
-    "html_css_files": ["site.css"],
-    "html_theme_options": {"footer_content_items": [], "navbar_persistent": []},
+    "html_extra_path": [FILES],
+    "html_context": {"front_page": FRONT_PAGE.as_posix()},
+    "html_copy_source": False,
+    "templates_path": ["_templates"],
+    "html_css_files": [
+        "font.css",
+        "site.css",
+        ("narrow.css", {"media": "screen"}),
+        ("print.css", {"media": "print"}),
+    ],
+    "html_js_files": [
+        (script, {"defer": "defer"}) for script in ("sliders.js", "narrow.js", "printing.js")
+    ],
+    "html_theme_options": {
+        "back_to_top_button": False,
+        "footer_content_items": [],
+        "navbar_persistent": [],
+        "use_download_button": False,
+        "use_fullscreen_button": False,
+    },
 }
-_SECTIONS = {"Lectures": "lectures", "Labs": "labs", "Solutions": "labs/solutions", "Data": "data"}
-_RELATIVE_LINK = re.compile(r"\[([^\[\]]*)\]\((?!\w+:)([\w./-]+\.\w+)(#[^)]*)?\)")
 
 
-def build(out: Path, *, solutions: bool = False, course: Path = COURSE) -> list[str]:
+def build(
+    out: Path, *, solutions: bool = False, course: Path = COURSE, frames: int = FRAMES
+) -> list[str]:
     """Build the site into a folder, and return any warnings, such as of a broken link."""
+    logging.getLogger("fontTools").setLevel(logging.WARNING)  # the theme turns on all logging
     with TemporaryDirectory() as temporary:
         source, html, cache = (Path(temporary, name) for name in ("source", "html", "cache"))
-        _gather(course, source, solutions)
+        gather(course, source, solutions=solutions, frames=frames)
         warnings = StringIO()
         with docutils_namespace():
             Sphinx(source, None, html, cache, "html", dict(_SETTINGS), None, warnings).build()
+        pages = "".join(page.read_text(encoding="utf-8") for page in html.rglob("*.html"))
+        (html / "_static/font.css").write_text(fonts.embedded_math(pages), encoding="utf-8")
         publishing.publish(html, out)
     return unstyle(warnings.getvalue()).replace(str(source), "").splitlines()
-
-
-def _gather(course: Path, source: Path, solutions: bool) -> None:
-    shutil.copytree(Path(__file__).with_name("pages"), source)
-    sections = {
-        caption: [
-            f"{folder}/{path.name}"
-            for path in sorted((course / folder).glob("[!.]*"))
-            if path.suffix in (".ipynb", ".md", ".csv")
-        ]
-        for caption, folder in _SECTIONS.items()
-        if solutions or caption != "Solutions"
-    }
-    files = [file for section in sections.values() for file in section]
-    for file in files:
-        (source / file).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(course / file, source / file)
-        if file.endswith(".ipynb"):
-            notebook = notebooks.read(source / file)
-            for cell in notebook.cells:
-                if cell.cell_type == "markdown":
-                    cell.source = _unlink_absent(cell.source, file, files)
-            notebooks.write(notebook, source / file)
-    sections["Reference"] = [f"api/{path.name}" for path in sorted(source.glob("api/*"))]
-    contents = "\n".join(_contents(caption, section) for caption, section in sections.items())
-    front = f"# {_SETTINGS['project']}\n\n{contents}"
-    (source / "index.md").write_text(front, encoding="utf-8")
-
-
-def _unlink_absent(markdown: str, page: str, files: Collection[str]) -> str:
-    """Leave only the words of a link to a file that is not on the site.
-
-    >>> _unlink_absent("[A](a.ipynb#Top), [B](solutions/a.ipynb)", "labs/b.ipynb", ["labs/a.ipynb"])
-    '[A](a.ipynb#Top), B'
-    """
-
-    def keep_or_unlink(link: re.Match[str]) -> str:
-        target = posixpath.normpath(posixpath.join(posixpath.dirname(page), link[2]))
-        return link[0] if target in files else link[1]
-
-    return _RELATIVE_LINK.sub(keep_or_unlink, markdown)
-
-
-def _contents(caption: str, files: list[str]) -> str:
-    pages = "\n".join(file for file in files if not file.endswith(".csv"))
-    return f"```{{toctree}}\n:caption: {caption}\n:maxdepth: 1\n\n{pages}\n```" if pages else ""

@@ -1,20 +1,17 @@
-"""A Sphinx extension that makes formulas and links work as they do in JupyterLab.
-
-Formulas become MathML, which browsers draw by themselves, with no script and no network.
-"""
+"""A Sphinx extension that makes formulas and links work as they do in JupyterLab."""
 
 import html
 import re
 
 from docutils import nodes
-from math_core import LatexError, LatexToMathML
+from math_core import LatexError
 from sphinx.application import Sphinx
 from sphinx.util.logging import getLogger
 from sphinx.writers.html5 import HTML5Translator
 
+from mlrlearn.course.site.formulas import mathml
 from mlrlearn.text import anchor
 
-_CONVERTER = LatexToMathML(allow_unreliable_rendering=True, fancy_error=False)
 # Tags are matched only to be passed over, so that a $ in an alt text stays as it is.
 _TAG_OR_FORMULA = re.compile(
     r"<(pre|code|style)\b.*?</\1>|<[^>]*>"
@@ -26,7 +23,7 @@ _LINK_TO_NOTEBOOK = re.compile(r'(href="[\w./-]+)\.ipynb')
 
 def _mathml(latex: str, node: nodes.Node, *, block: bool) -> str:
     try:
-        return _CONVERTER.convert_with_local_state(latex, displaystyle=block)
+        return mathml(latex, block=block)
     except LatexError as error:
         getLogger(__name__).warning(f"cannot typeset {latex}: {error}", location=node)
         return f"<code>{html.escape(latex)}</code>"
@@ -52,9 +49,20 @@ def _adapt_html(node: nodes.raw) -> None:
     node[:] = [nodes.Text(text)]
 
 
+def _keep_punctuation(formula: nodes.math) -> None:
+    """Keep a full stop from starting a line, as a browser lets it after a formula."""
+    parent, after = formula.parent, formula.next_node(descend=False, siblings=True)
+    if isinstance(after, nodes.Text) and (marks := re.match(r"[.,;:?!)]+", after)):
+        place = parent.index(formula)
+        together = nodes.inline("", "", formula, nodes.Text(marks[0]), classes=["mlr-unbroken"])
+        parent[place : place + 2] = [together, nodes.Text(after[marks.end() :])]
+
+
 def _adapt_page(_app: Sphinx, page: nodes.document, _name: str) -> None:
     for node in page.findall(nodes.raw):
         _adapt_html(node)
+    for formula in list(page.findall(nodes.math)):
+        _keep_punctuation(formula)
     for section in page.findall(nodes.section):
         name = anchor(section[0].astext())
         if name not in section["ids"]:

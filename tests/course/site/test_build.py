@@ -1,4 +1,5 @@
 import re
+import shutil
 from urllib.parse import unquote, urlsplit
 
 import nbformat
@@ -10,6 +11,9 @@ import mlrlearn as mlr
 from mlrlearn import notebooks
 from mlrlearn.course.site import command
 from mlrlearn.course.site.build import build
+from mlrlearn.course.site.gathering import FILES, gather
+from mlrlearn.notebooks import FRONT_PAGE
+from mlrlearn.paths import COURSE
 
 
 def parse(path):
@@ -17,28 +21,38 @@ def parse(path):
 
 
 @pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    out = tmp_path_factory.mktemp("site").resolve()
-    warnings = build(out)
-    return (
-        out,
-        warnings,
-        {path: parse(path) for path in out.rglob("*.html") if "_static" not in path.parts},
-    )
+def pages(site):
+    return {path: parse(path) for path in site.rglob("*.html") if "_static" not in path.parts}
 
 
-def test_the_course_builds_without_a_warning_and_without_solutions(site):
-    out, warnings, pages = site
-    assert warnings == []
-    for folder in ("lectures", "labs"):
-        assert {out / folder / f"{path.stem}.html" for path in notebooks.bundled(folder)} <= set(
-            pages
-        )
-    assert not list(out.rglob("solutions"))
+def test_each_notebook_has_a_page_that_offers_it_and_no_solution_is_there(site, pages):
+    for path in notebooks.bundled("lectures") + notebooks.bundled("labs"):
+        file = path.relative_to(COURSE)
+        page = site / ("index.html" if file == FRONT_PAGE else file.with_suffix(".html"))
+        download = page.parent / pages[page].select_one("article a[download]")["href"]
+        assert notebooks.read(download) == notebooks.read(path)
+    assert not list(site.rglob("solutions"))
 
 
-def test_every_link_and_resource_is_on_the_site(site):
-    _, _, pages = site
+def test_the_home_page_leads_to_every_lecture_and_to_the_readmes_way_to_install(site, pages):
+    links = {link["href"] for link in pages[site / "index.html"].select("article a")}
+    lectures = [path for path in notebooks.bundled("lectures")[1:] if path.stem[0].isdigit()]
+    assert {"install.html", *(f"lectures/{path.stem}.html" for path in lectures)} <= links
+    guide = (COURSE / "docs/studying.md").read_text(encoding="utf-8")
+    commands = [block.text.strip() for block in pages[site / "install.html"].select("article pre")]
+    assert commands
+    assert [command for command in commands if command not in guide] == []
+
+
+def test_no_page_asks_for_what_needs_jupyterlab(site, pages):
+    asks = re.compile(r"Shift\+Enter|Run All|[Dd]ouble-click|[Rr]un the cell|Your code for|=\.\.\.")
+    about_jupyter = {"primer_python", "05_your_own_data"}
+    for path, page in pages.items():
+        if page.article and path.parent.name != "api" and path.stem not in about_jupyter:
+            assert not asks.findall(" ".join(page.article.text.split())), path.name
+
+
+def test_every_link_and_resource_is_on_the_site(pages):
     anchors = {path: {tag["id"] for tag in page.select("[id]")} for path, page in pages.items()}
     for path, page in pages.items():
         for tag in page.select("[href], [src]"):
@@ -51,16 +65,14 @@ def test_every_link_and_resource_is_on_the_site(site):
             assert not url.fragment or unquote(url.fragment) in anchors[target], (path.name, tag)
 
 
-def test_every_formula_is_typeset_and_every_figure_has_alt_text(site):
-    _, _, pages = site
+def test_every_formula_is_typeset_and_every_figure_has_alt_text(pages):
     for path, page in pages.items():
         for text in page.find_all(string=re.compile(r"\$.+\$|\$\$|\\\(|\\begin")):
             assert text.find_parent(["pre", "code", "script"]), (path.name, text)
         assert all(len(image["alt"].split()) > 3 for image in page.select("article img")), path.name
 
 
-def test_the_reference_has_every_public_name(site):
-    _, _, pages = site
+def test_the_reference_has_every_public_name(pages):
     documented = {tag.text for page in pages.values() for tag in page.select(".sig-name")}
     names = {*mlr.__all__, *mlr.plots.__all__, *mlr.explore.__all__, *mlr.proofs.__all__}
     names |= {name for name in dir(mlr.Fit) if not name.startswith("_")}
@@ -98,10 +110,24 @@ def test_outputs_and_solutions(tmp_path):
         file, _, anchor = page.find("a", string=words)["href"].partition("#")
         assert parse(out / "labs" / file).find(id=anchor)
 
-    build(out, course=tmp_path)
-    files = [path for path in out.rglob("*") if path.is_file()]
+    gather(tmp_path, tmp_path / "source", solutions=False, frames=0)
+    files = [path for path in (tmp_path / "source").rglob("*") if path.is_file()]
     assert not [path for path in files if b"quokka" in path.read_bytes()]
-    assert parse(out / "labs/a.html").find("a", string="Worked") is None
+    assert "\nWorked, " in notebooks.read(tmp_path / "source/labs/a.ipynb").cells[0].source
+
+
+def test_a_published_solution_has_lettered_options_and_no_hints_or_rebuttals(tmp_path):
+    file, source = "labs/solutions/03_cement.ipynb", tmp_path / "source"
+    shutil.copytree(COURSE / "labs", tmp_path / "labs")
+    gather(tmp_path, source, solutions=True, frames=0)
+    authored = ["- [x]", "**Hints**", "a small sample taken to void the test"]
+    written, *published = (
+        (folder / file).read_text(encoding="utf-8") for folder in (COURSE, source, source / FILES)
+    )
+    assert all(words in written for words in authored)
+    for text in published:
+        assert "**(b)** The recipe as a whole" in text
+        assert not any(words in text for words in authored)
 
 
 def test_the_command_names_the_extra_when_it_is_missing(mlrlearn, monkeypatch, tmp_path):

@@ -47,6 +47,7 @@ PLAIN = {
     "GLS against OLS": (Cov(L @ y, m.C @ y - L @ y), 0),
     "Aitken": (Var(m.C @ y) - Var(L @ y), sigma**2 * (m.C - L) @ V @ (m.C - L).T),
     "whitening": ((white.T @ white).inv(), (X.T @ (root @ root.T).inv() @ X).inv()),
+    "new coordinates": (X @ Omega @ (Omega @ X.T @ X @ Omega).inv() @ Omega @ X.T, P),
     "sandwich": (Var(weighted @ y), sigma**2 * weighted @ V @ weighted.T),
     "GLS ignores scale": ((X.T @ (k * V).inv() @ X).inv() @ X.T @ (k * V).inv(), L),
     "GLS mean": (Var(m.ones.T @ V.inv() @ y / (m.ones.T @ V.inv() @ m.ones)),
@@ -88,6 +89,7 @@ PARTITIONED = {
     "variance of the added": (Var(gamma), sigma**2 * M.inv()),
     "variance of the rest": (Var(slopes), sigma**2 * (G + G @ X.T @ Z @ M.inv() @ Z.T @ X @ G)),
     "the larger hat matrix": (big @ big, big),
+    "what is new in Z": (m.rank((I - P) @ Z), r),
     "its rank": (m.rank(big), p + r),
     "the fall in SSE": (m.SSE - Y.T @ (I - big) @ Y, gamma.T @ M @ gamma),
 }

@@ -1,6 +1,9 @@
 """An argument about random variables, built a checked line at a time."""
 
 from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from itertools import pairwise
 from typing import Any
 
 from sympy import Expr, S
@@ -49,11 +52,26 @@ class Argument:
         mark = PROVED_IF_NORMAL if normal else PROVED
         self.lines.append(Line(right, lemma, "proved", mark, relation, left))
 
+    def introduce(self, letters: str, expression: Expr) -> Expr:
+        """Add a line that names an expression, by the first of some letters that is free."""
+        for letter in letters:
+            with suppress(ProofError):
+                self.setting.check_names(name := ex.Named(letter, expression))
+                self.lines.append(Line(expression, "", "defined", "a definition", "=", name))
+                return name
+        return expression
+
     def briefly(self, show: Callable[..., None], *claim: Expr) -> None:
-        """Check a whole argument, but keep only its conclusion."""
+        """Check a whole argument, but keep only the lines about its subject."""
         start = len(self.lines)
-        show(self, *claim)
-        del self.lines[start:-1]
+        opened = [part.definition if isinstance(part, ex.Named) else part for part in claim]
+        names = dict(zip(opened, claim, strict=True))
+        show(self, *opened)
+        self.lines[start:] = [
+            replace(line, left=claim[0], expression=names.get(line.expression, line.expression))
+            for line in self.lines[start:]
+            if line.left == opened[0]
+        ]
 
     def written(self, form: Form, shape: Shape) -> Expr:
         """Write a form as an expression, and check that the expression has that form."""
@@ -84,4 +102,8 @@ class Argument:
 
     def derivation(self) -> Derivation:
         """Give the argument to display."""
-        return self.setting.derivation(self.lines[0].left, self.lines)
+        lines = self.lines[:1] + [
+            replace(line, left=None) if line.left == before.left else line
+            for before, line in pairwise(self.lines)
+        ]
+        return self.setting.derivation(lines[0].left, lines)

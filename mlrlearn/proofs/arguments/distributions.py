@@ -59,6 +59,7 @@ def _chi_squared(argument: Argument, statistic: Expr, law: laws.Law) -> None:
             raise ProofError(f"The matrix of the quadratic form {statistic} is not idempotent.")
     if prover.signs.sign(prover.value(df)) != 1:
         raise ProofError(f"The degrees of freedom, {TEXT.write(df)}, may be 0.")
+    lemma = "an idempotent quadratic form in normal errors is χ², on its rank"
     if len(errors) == 1:
         [z] = errors
         shape, writer = (z.rows, z.rows), argument.writer
@@ -68,10 +69,13 @@ def _chi_squared(argument: Argument, statistic: Expr, law: laws.Law) -> None:
         else:
             whole = times(vector.T, writer.matrix(blocks[z, z], shape), vector)
         if not whole.has(symbols.NEW_ERRORS):
-            argument.equate(statistic, whole, "a quadratic form zᵀAz, where z ∼ N(0, Σ)")
-            argument.equate(ex.Power(matrix, 2), matrix, "AΣ is idempotent")
-            argument.equate(ex.Trace(matrix), df, "so its rank is its trace")
-    argument.conclude(statistic, "∼", law, "zᵀAz is χ² if AΣ is idempotent, on its rank")
+            argument.equate(statistic, whole, "a quadratic form in a normal vector with mean 0")
+            argument.equate(
+                ex.Power(matrix, 2), matrix, "its matrix, times the variance, is idempotent"
+            )
+            lemma = f"{matrix} is idempotent with trace {TEXT.write(df)}, so the form is χ²"
+            argument.equate(ex.Trace(matrix), df, "the rank of an idempotent matrix is its trace")
+    argument.conclude(statistic, "∼", law, lemma)
 
 
 def _random_factors(argument: Argument, statistic: Expr) -> tuple[Expr, Expr]:
@@ -120,10 +124,10 @@ def _t(argument: Argument, statistic: Expr, law: laws.Law) -> None:
         prover.value(linear)
     )
     Z = scaled(argument.writer.coefficient(multiple), linear)
-    argument.briefly(_normal, Z, laws.Normal(0, 1))
-    argument.briefly(_chi_squared, W, laws.ChiSquared(df))
+    argument.briefly(_normal, Z := argument.introduce("ZUN", Z), laws.Normal(0, 1))
+    argument.briefly(_chi_squared, W := argument.introduce("WSK", W), laws.ChiSquared(df))
     argument.briefly(show_independent, Z, W)
-    argument.equate(statistic, ex.Quotient(Z, root), "algebra")
+    argument.equate(statistic, Z / ex.Quotient(W, df) ** S.Half, "algebra")
     argument.conclude(statistic, "∼", law, "the definition of t")
 
 
@@ -133,8 +137,8 @@ def _f(argument: Argument, statistic: Expr, law: laws.Law) -> None:
     if bottom == 1 or top == 1:
         raise ProofError(f"{TEXT.write(statistic)} is not a ratio of two sums of squares.")
     V, W = _with_mean(argument, statistic, top, df1), _with_mean(argument, statistic, bottom, df2)
-    argument.briefly(_chi_squared, V, laws.ChiSquared(df1))
-    argument.briefly(_chi_squared, W, laws.ChiSquared(df2))
+    argument.briefly(_chi_squared, V := argument.introduce("VUH", V), laws.ChiSquared(df1))
+    argument.briefly(_chi_squared, W := argument.introduce("WSK", W), laws.ChiSquared(df2))
     argument.briefly(show_independent, V, W)
     ratio = ex.Quotient(ex.Quotient(V, df1), ex.Quotient(W, df2))
     argument.equate(statistic, ratio, "algebra")

@@ -7,6 +7,7 @@ from typing import Any
 
 from sympy import Expr, S
 
+from mlrlearn.errors import listing
 from mlrlearn.proofs.arguments.argument import Argument
 from mlrlearn.proofs.claims.display import Derivation
 from mlrlearn.proofs.claims.judging import Equation
@@ -18,8 +19,8 @@ from mlrlearn.proofs.forms.words import word_of
 from mlrlearn.proofs.model import LinearModel
 from mlrlearn.proofs.refusals import ProofError, refusing_deep_nesting
 
-_UNCORRELATED = "jointly normal, and uncorrelated"
-_FUNCTIONS = "they are functions of vectors that are jointly normal, and uncorrelated"
+_UNCORRELATED = "jointly normal and uncorrelated"
+_FUNCTIONS = "functions of {} and of {}, which are jointly normal and uncorrelated"
 _SEPARATE = "they have no random vector in common"
 
 
@@ -58,7 +59,7 @@ def _carriers_of_a_quadratic(argument: Argument, node: Expr) -> list[Expr]:
     for u in vectors:
         terms = [t for v in vectors for t in algebra.multiply(blocks[u, v], vectors[v]).items()]
         if column := algebra.simplify(algebra.collect(terms)):
-            simplest = column[min(column, key=len)]
+            simplest = blocks[u, u].get(min(blocks[u, u], key=len, default=()), S.One)
             scale = 1 / simplest if argument.prover.signs.is_nonzero(simplest) else 1
             found.append(argument.written(algebra.scale(column, scale), u.shape))
     if moments.degree(rest) == 1:
@@ -83,7 +84,8 @@ def show_independent(argument: Argument, a: Expr, b: Expr) -> None:
                     "does not reduce to 0."
                 )
             argument.equate(covariance, S.Zero, "Cov(Az, Bz) = A Var(z) Bᵀ")
-    argument.conclude(a, "⫫", b, _UNCORRELATED if (lefts, rights) == ([a], [b]) else _FUNCTIONS)
+    functions = _FUNCTIONS.format(listing(lefts), listing(rights))
+    argument.conclude(a, "⫫", b, _UNCORRELATED if (lefts, rights) == ([a], [b]) else functions)
 
 
 @refusing_deep_nesting

@@ -15,8 +15,9 @@ from mlrlearn.proofs.forms.algebra import ONE, value_of
 from mlrlearn.proofs.forms.squares import Square
 from mlrlearn.proofs.refusals import refusing_deep_nesting
 
-_OF_NUMBERS = "squared lengths and variances are not negative, nor is uᵀWu for a semidefinite W"
-_OF_MATRICES = "BᵀB and variances are positive semidefinite, as is BᵀWB for a semidefinite W"
+_OF_NUMBERS = "a sum of squares, weighted or not, is not negative"
+_OF_MATRICES = "BᵀB is positive semidefinite, and so is BᵀWB if W is"
+_OF_VARIANCES = "a variance is positive semidefinite"
 
 
 class Inequality(Equation):
@@ -103,6 +104,7 @@ def at_least(
     mark = PROVED_IF_NORMAL if step.prover.used_normality else PROVED
     lines = [] if squares == difference else [Line(squares, "algebra", "proved", mark)]
     lemma = _OF_NUMBERS if claim.shape == NUMBER else _OF_MATRICES
+    lemma = _OF_VARIANCES if isinstance(squares, ex.Variance) else lemma
     return setting.derivation(difference, [*lines, Line(S.Zero, lemma, "proved", mark, "≥")])
 
 

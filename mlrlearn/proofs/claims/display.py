@@ -16,7 +16,7 @@ _LONGEST_START = 12  # characters; a longer left side gets a line to itself
 _REASON_WIDTH = 40  # characters
 PROVED = "proved for all n and p"
 PROVED_IF_NORMAL = "proved for all n and p, using normality"
-_SIGNS = {"proved": "✓", "checked": "○", "cited": "§"}
+_SIGNS = {"proved": "✓", "defined": "✓", "checked": "○", "cited": "§"}
 _RELATIONS = {"=": "=", "≥": r"\geq", "∼": r"\sim", "⫫": r"\perp\!\!\!\perp"}
 _CELL = "border: none; padding: 0.25em 0.15em; vertical-align: baseline; text-align: "
 _WRAP = "display: flex; flex-wrap: wrap; align-items: baseline; justify-content: space-between"
@@ -26,7 +26,7 @@ _LATEX_ESCAPES = {"\\": r"\backslash", "^": r"\wedge", "~": r"\sim", "<": "<", "
 
 @dataclass(frozen=True)
 class Line:
-    """One line. Its `status` is "proved", "checked" or "cited", and `mark` says so in words.
+    """One line. Its `status` is "proved", "defined", "checked" or "cited", as `mark` says.
 
     It relates its expression to the line before, or to `left` if it starts a new statement.
     """
@@ -95,7 +95,7 @@ class Derivation:
     @property
     def proved(self) -> bool:
         """Whether every step was proved for all n and p."""
-        return all(step.status == "proved" for step in self.steps)
+        return all(step.status in ("proved", "defined") for step in self.steps)
 
     def _lefts(self) -> list[Expr | None]:
         return [self.start, *(step.left for step in self.steps[1:])]

@@ -86,7 +86,8 @@ class Setting:
             side for line in lines for side in (line.left, line.expression) if side is not None
         ]
         shown = premises([start, *sides, *self._assumed], self.positive, self.assuming)
-        return Derivation(start, tuple(lines), shown)
+        stated = {(line.left, line.expression) for line in lines if line.status == "defined"}
+        return Derivation(start, tuple(lines), tuple(p for p in shown if p.slots not in stated))
 
 
 def _listed(values: dict[str, Any]) -> str:

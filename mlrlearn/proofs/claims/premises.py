@@ -66,6 +66,8 @@ def _describe(part: Expr) -> Iterator[Premise]:
             yield Premise("{0} is any fixed number.", (part,))
         case ex.Letter(kind="any") if part.cols == 1:
             yield Premise("{0} is any fixed vector of length {1}.", (part, part.rows))
+        case ex.Letter(kind="full column rank") if part.cols == 1:
+            yield Premise("{0} is any fixed vector of length {1}, except 0.", (part, part.rows))
         case ex.Letter():
             yield Premise(_MATRICES[part.kind], (part, *part.shape))
         case sympy.Symbol(is_integer=True, is_positive=True):

@@ -41,6 +41,8 @@ class Inverses:
             return (
                 algebra.scale(inverse, 1 / times) if inverse and signs.is_nonzero(times) else None
             )
+        if len(form) == 1 and (inverse := self._by_factors(*form, size)) is not None:
+            return inverse
         definite = signs.is_definite(form, size) or was_typed_definite()
         inverse = self._rank_one_update(form, size, definite)
         if inverse is None and not definite:
@@ -79,6 +81,16 @@ class Inverses:
             [((), S.NegativeOne), *((word + w, c) for w, c in form.items())],
         )
         return self._algebra.of_word(word)
+
+    def _by_factors(self, word: Word, size: Expr) -> Form | None:
+        """(AB)⁻¹ = B⁻¹A⁻¹, if the first or the last letter has an inverse, and so has the rest."""
+        for split, end in ((1, word[0]), (-1, word[-1])):
+            if len(word) > 1 and end.letter.kind in words.INVERTIBLE:
+                left, right = (
+                    self.find({w: S.One}, size, bool) for w in (word[:split], word[split:])
+                )
+                return self._algebra.multiply(right, left) if left and right else None
+        return None
 
     def _by_a_definite_multiple(self, form: Form, size: Expr) -> Form | None:
         """M⁻¹ = (KM)⁻¹K = K(MK)⁻¹, for any K at hand that makes the product positive definite."""

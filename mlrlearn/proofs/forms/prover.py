@@ -226,6 +226,9 @@ class Prover:
                 return value_of(algebra.trace(form, rows)) / times
             if self.reader.sign(matrix) == Sign.DEFINITE:
                 return rows
+        for outer, size in ((form, columns), (algebra.transpose(form), rows)):
+            if size != 1 and self.signs.is_definite(algebra.sandwich(outer, ONE), size):
+                return size
         return self._unknown_rank(matrix)
 
     def _unknown_rank(self, matrix: Expr) -> Expr:

@@ -15,10 +15,14 @@ from mlrlearn.errors import MlrError, UnknownNameError, listing
 from mlrlearn.formula.columns import Column, Factor, as_factor, as_numbers, as_predictor, is_missing
 from mlrlearn.formula.expressions import Evaluation
 from mlrlearn.formula.frame import Frame, as_table, column_names, complete_rows
+from mlrlearn.formula.per_row import PerRow, read_times, read_weights
 from mlrlearn.formula.terms import Formula, Term, read_formula
 from mlrlearn.formula.variables import Variable, columns_of
 from mlrlearn.numerics.arrays import EPSILON, Array
 from mlrlearn.numerics.solver import check_size
+
+# From pandas 3 on, a shallow copy is safe from changes to its original.
+_COPIES_SHARE = int(pd.__version__.split(".")[0]) < 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +38,9 @@ class Design:
     numeric: frozenset[str]  # the data's columns that enter X as numbers
     levels: dict[Variable, tuple[str, ...]]
     memory: dict[ast.AST, dict[str, Any]]
+    table: pd.DataFrame  # all the user's columns, as they were at the time of the fit
+    weights: PerRow | None
+    times: PerRow | None  # of AR(1) errors
 
     @property
     def sources(self) -> list[frozenset[str]]:
@@ -46,8 +53,9 @@ class Design:
 
     def take(self, keep: Array) -> "Design":
         """Keep the rows marked True. Levels and transforms stay as all rows made them."""
-        X = np.asfortranarray(self.X[keep])
-        return replace(self, X=X, y=self.y[keep], frame=self.frame.take(keep))
+        X, y, frame = np.asfortranarray(self.X[keep]), self.y[keep], self.frame.take(keep)
+        weights, times = (one.take(keep) if one else None for one in (self.weights, self.times))
+        return replace(self, X=X, y=y, frame=frame, weights=weights, times=times)
 
     def with_response(self, y: Array) -> "Design":
         """Put other values in the response's place."""
@@ -69,13 +77,19 @@ class Design:
         return X, spans
 
 
-def build_design(formula_text: str, data: Any) -> Design:
+def build_design(formula_text: str, data: Any, weights: Any = None, ar1: Any = None) -> Design:
     """Read the formula, leave out incomplete rows, work out each variable, and assemble X."""
     if not isinstance(formula_text, str):
         raise MlrError('The formula comes first, as text: mlr.lm("taste ~ H2S", cheddar).')
     table = as_table(data, "data")
     formula = _read(formula_text, table)
     frame = complete_rows(table, columns_of([formula.response, *formula.predictors]))
+    if weights is not None:
+        weights = read_weights(weights, table, frame)
+        if not (positive := weights.values > 0).all():
+            if positive.sum() < 2:
+                raise MlrError("Fewer than two rows have a weight above 0. Check the weights.")
+            frame, weights = frame.take(positive), weights.take(positive)
     if len(frame.index) < 2:
         raise MlrError(frame.with_losses(f"There are too few rows to fit: {len(frame.index)}."))
     memory: dict[ast.AST, dict[str, Any]] = {}
@@ -98,7 +112,9 @@ def build_design(formula_text: str, data: Any) -> Design:
         if not isinstance(column, Factor):
             frame.columns[name] = held[name] if name in held and column.dtype == float else +column
     levels = {v: value.levels for v, value in values.items() if isinstance(value, Factor)}
-    return Design(formula, X, y, tuple(names), spans, frame, frozenset(numeric), levels, memory)
+    times = None if ar1 is None else read_times(ar1, table, frame)
+    encoding = tuple(names), spans, frame, frozenset(numeric), levels, memory
+    return Design(formula, X, y, *encoding, table.copy(deep=_COPIES_SHARE), weights, times)
 
 
 def _read(text: str, table: pd.DataFrame) -> Formula:

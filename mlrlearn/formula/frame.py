@@ -33,6 +33,11 @@ class Frame:
         columns = {name: column[rows] for name, column in self.columns.items()}
         return replace(self, columns=columns, index=self.index[rows], used=used)
 
+    @property
+    def n_weightless(self) -> int:
+        """The number of complete rows that are not used, as those of weight 0 are not."""
+        return len(self.used) - len(self.index) - self.n_missing
+
     def row_name(self, position: int) -> str:
         """Name a row so that the user can find it, in the table and in its file."""
         table = pd.DataFrame(index=self.all_rows)
@@ -41,6 +46,8 @@ class Frame:
 
     def with_losses(self, message: str) -> str:
         """Add to a message which columns cost the model its rows, if any did."""
+        if self.n_weightless:
+            message += f" Rows left out for a weight of 0: {self.n_weightless:,}."
         if not self.n_missing:
             return message
         worst = sorted(self.losses.items(), key=lambda loss: -loss[1])

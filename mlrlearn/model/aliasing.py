@@ -43,13 +43,6 @@ class Aliases:
         wide[self.kept] = values
         return wide
 
-    def whole(self, X: Array) -> Array:
-        """Put the dropped columns back among those that were solved."""
-        whole = self.widen(X.T).T
-        if self.relations:
-            whole[:, self.dropped] = self.relations.y
-        return whole
-
     def by_column(self, values: Array, name: str) -> pd.Series:
         """Label a value for each column that is kept."""
         return pd.Series(self.widen(values), self._labels.copy(), name=name, copy=False)

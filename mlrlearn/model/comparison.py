@@ -15,6 +15,7 @@ def compare(fit_a: Fit, fit_b: Fit) -> HypothesisTest:
     """Test whether the smaller of two nested models is enough. Give them in either order.
 
     F = [(SSE_small − SSE_big)/q] / [SSE_big/(n − p_big)], where q = p_big − p_small.
+    The test takes ρ, or the robust errors, from the larger model.
 
     >>> mlr.compare(fit, mlr.lm("taste ~ Acetic + H2S + Lactic", cheddar))
     Partial F test
@@ -26,10 +27,14 @@ def compare(fit_a: Fit, fit_b: Fit) -> HypothesisTest:
     require_fit(fit_b)
     small, big = sorted([fit_a, fit_b], key=lambda fit: fit.p)
     _require_same_data(small, big)
+    _require_same_errors(small, big)
     _require_nested(small, big)
     words = "Partial F test", f"{small.formula} is enough", f"{big.formula} is needed"
-    share = nested_share(small.solution, big.solution)
-    return f_result(words, big.covariance, share_ss(big.covariance, *share), share.df)
+    smaller = small.solution
+    if big.whitening.series:
+        smaller = big.whitening.solve(small.ordinary.X, small.ordinary.y)
+    share = nested_share(smaller, big.solution)
+    return f_result(big, words, share_ss(big.covariance, *share), share.df)
 
 
 def _require_same_data(small: Fit, big: Fit) -> None:
@@ -53,9 +58,24 @@ def _require_same_data(small: Fit, big: Fit) -> None:
         )
 
 
+def _require_same_errors(small: Fit, big: Fit) -> None:
+    a, b = small.design, big.design
+    for option, one, other in ("weights", a.weights, b.weights), ("ar1", a.times, b.times):
+        if not np.array_equal(one.values if one else [], other.values if other else []):
+            raise MlrError(
+                f"The models differ in {option}=, so their sums of squares are on different "
+                f"scales. Fit both with the same {option}=, or compare their .aic."
+            )
+    if small.sandwich and not (big.sandwich and small.sandwich.is_like(big.sandwich)):
+        raise MlrError(
+            "The smaller model has robust errors that the larger does not share, and the test "
+            "uses those of the larger. Call .robust() on both in the same way."
+        )
+
+
 def _require_nested(small: Fit, big: Fit) -> None:
     """Nested means that the larger model's columns reproduce each column of the smaller."""
-    spanned = LeastSquares.solve(big.solution.X, small.solution.X).is_perfect
+    spanned = LeastSquares.solve(big.ordinary.X, small.ordinary.X).is_perfect
     if not spanned.all():
         outside = (small.aliases.kept_names[j] for j in np.flatnonzero(~spanned))
         raise MlrError(

@@ -8,33 +8,57 @@ from mlrlearn.formula.design import Design
 from mlrlearn.formula.terms import term_label
 from mlrlearn.model.aliasing import Aliases
 from mlrlearn.model.display import Table
+from mlrlearn.model.workings import Workings, refuse_ar1
 from mlrlearn.numerics.arrays import Array
 from mlrlearn.theory import diagnostics, normality
 from mlrlearn.theory.least_squares import LeastSquares
 
 MAX_HAT_ROWS = 5_000
+_NO_DELETION = (
+    "Leaving a row out would change its neighbours' whitened values too, so the leave-one-out "
+    "formulas do not hold. Use the fit without ar1=, or refit without the row."
+)
 
 
-def hat_matrix(fit: LeastSquares) -> Array:
-    """Form P = QQᵀ."""
-    if fit.n > MAX_HAT_ROWS:
+def hat_matrix(fit: Workings) -> Array:
+    """Form the P with Ŷ = PY. That is QQᵀ, or XR⁻¹QᵀT if the rows were whitened by T."""
+    if (n := fit.solution.n) > MAX_HAT_ROWS:
         raise MlrError(
-            f"The hat matrix would be {fit.n:,} × {fit.n:,}; the limit is {MAX_HAT_ROWS:,} "
+            f"The hat matrix would be {n:,} × {n:,}; the limit is {MAX_HAT_ROWS:,} "
             'rows. Its diagonal is fit.influence()["leverage"].'
         )
-    Q = fit.Q
-    return Q @ Q.T
+    Q = fit.solution.Q
+    if fit.solution is fit.ordinary:
+        return Q @ Q.T
+    return fit._observed.Q @ (Q.T @ fit.whitening.apply(np.eye(n)))
 
 
-def influence(fit: LeastSquares) -> dict[str, Array]:
-    """Give the columns of the influence table."""
+def scaled_residuals(fit: LeastSquares) -> dict[str, Array]:
+    """Give the standardised and the studentised residuals."""
     r = _standardized(fit)
-    return {
-        "leverage": fit.leverage,
-        "standardized": r,
-        "studentized": diagnostics.studentized(r, fit.df_resid),
-        "cooks_distance": diagnostics.cooks_distance(r, fit.leverage, fit.p),
-    }
+    return {"standardized": r, "studentized": diagnostics.studentized(r, fit.df_resid)}
+
+
+def influence(fit: Workings) -> Table:
+    """Give each row's leverage, scaled residuals and influence."""
+    refuse_ar1(fit, _NO_DELETION)
+    leverage, scaled = fit.solution.leverage, scaled_residuals(fit.solution)
+    cook = diagnostics.cooks_distance(scaled["standardized"], leverage, fit.solution.p)
+    moves = {"cooks_distance": cook, "dffits": diagnostics.dffits(scaled["studentized"], leverage)}
+    return Table({"leverage": leverage, **scaled, **moves}, fit._rows)
+
+
+def dfbetas(fit: Workings) -> Table:
+    """Give each row's influence on each coefficient."""
+    refuse_ar1(fit, _NO_DELETION)
+    moves = diagnostics.dfbetas(fit.solution, scaled_residuals(fit.solution)["studentized"])
+    return Table(fit.aliases.widen(moves.T).T, fit._rows, fit.design.names, copy=False)
+
+
+def press(fit: Workings) -> float:
+    """Give the leave-one-out sum of squares."""
+    refuse_ar1(fit, _NO_DELETION)
+    return diagnostics.press(fit.solution.residuals, fit.solution.leverage)
 
 
 def normality_tests(fit: LeastSquares, seed: int) -> Table:

@@ -1,35 +1,36 @@
 """The fitted model. Each member labels what `theory/` computes, or calls a function beside it."""
 
+import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from mlrlearn.errors import MlrError, listing
-from mlrlearn.formula.design import Design
-from mlrlearn.formula.hypotheses import read_hypothesis, terms_at_zero
 from mlrlearn.formula.terms import term_label
 from mlrlearn.formula.variables import columns_of
 from mlrlearn.model import diagnostics, inference, prediction
-from mlrlearn.model.aliasing import Aliases
 from mlrlearn.model.display import InWords, Table, number
-from mlrlearn.model.results import ConfidenceRegion, HypothesisTest
+from mlrlearn.model.remedies import checks
+from mlrlearn.model.remedies.bootstrap import Bootstrap, bootstrap
+from mlrlearn.model.remedies.box_cox import BoxCox, box_cox
+from mlrlearn.model.remedies.robust import robust
+from mlrlearn.model.results import ConfidenceRegion, HypothesisTest, TTest
 from mlrlearn.model.summary import Summary, summarise
-from mlrlearn.numerics.arrays import Array
-from mlrlearn.theory import selection
-from mlrlearn.theory.covariance import Covariance
-from mlrlearn.theory.diagnostics import added_variable, press, standardized_coef
-from mlrlearn.theory.inference import Coefficients, coefficients, t_interval
-from mlrlearn.theory.least_squares import LeastSquares, log_likelihood
-from mlrlearn.theory.variation import Variation, split_variation
+from mlrlearn.model.workings import Workings, error_notes
+from mlrlearn.theory.diagnostics import added_variable, standardized_coef
+from mlrlearn.theory.inference import t_interval
+from mlrlearn.theory.selection import penalised
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Fit(InWords):
+class Fit(Workings, InWords):
     """A fitted linear model, made by `mlr.lm`. It never changes: each table it gives is a copy.
+
+    The formulas here are those of ordinary least squares. With weights or AR(1) errors they hold
+    for the whitened rows, though `X`, `y`, `fitted` and `residuals` stay as they were observed.
 
     The examples throughout use `cheddar = mlr.load("cheddar")`, and this fit:
 
@@ -37,11 +38,6 @@ class Fit(InWords):
     Fit of taste ~ H2S + Lactic to 30 rows
     Coefficients: Intercept = -27.59, H2S = 3.946, Lactic = 19.89
     """
-
-    design: Design  # X and y as they were observed
-    aliases: Aliases  # which columns of X have a coefficient
-    solution: LeastSquares  # X and y as they were solved
-    covariance: Covariance  # the source of every standard error, test and interval
 
     # What was fitted
 
@@ -87,6 +83,11 @@ class Fit(InWords):
         return self._by_row(self.design.y, self.response)
 
     @property
+    def weights(self) -> pd.Series | None:
+        """The weights wᵢ, with Var εᵢ = σ²/wᵢ, or None."""
+        return self._by_row(self.design.weights.values, "weights") if self.design.weights else None
+
+    @property
     def n(self) -> int:
         """The number of rows used."""
         return self.solution.n
@@ -110,10 +111,7 @@ class Fit(InWords):
 
     def summary(self) -> Summary:
         """Show all that R's summary does: residuals, coefficients with t tests, σ̂, R² and F."""
-        overall = self.f_test() if self._variation.regression.df else None
-        return summarise(
-            self.design, self.aliases, self.solution, self._coefficients, self._variation, overall
-        )
+        return summarise(self)
 
     @property
     def coef(self) -> pd.Series:
@@ -141,9 +139,19 @@ class Fit(InWords):
         """e = Y − Ŷ."""
         return self._by_row(self._observed.residuals, "residuals")
 
+    @property
+    def whitened_residuals(self) -> pd.Series:
+        """√wᵢeᵢ, or under AR(1) errors (eᵢ − ρeᵢ₋₁)/√(1 − ρ²). Their squares add up to SSE."""
+        return self._by_row(self.solution.residuals, "whitened_residuals")
+
+    @property
+    def rho(self) -> float | None:
+        """The correlation of AR(1) errors one step apart, by restricted likelihood, or None."""
+        return self.whitening.rho if self.whitening.series else None
+
     def hat_matrix(self) -> Table:
         """Form P = X(XᵀX)⁻¹Xᵀ = QQᵀ, which is n×n. For its diagonal alone, see `influence`."""
-        return Table(diagnostics.hat_matrix(self.solution), self._rows, self._rows, copy=False)
+        return Table(diagnostics.hat_matrix(self), self._rows, self._rows, copy=False)
 
     @property
     def sigma2(self) -> float:
@@ -184,16 +192,16 @@ class Fit(InWords):
         ends = t_interval(self.solution.coef, self.covariance.se, self.covariance.df, level)
         return Table(self.aliases.widen(np.transpose(ends)), self.design.names, ["lower", "upper"])
 
-    def t_test(self, hypothesis: str, alternative: str = "two-sided") -> HypothesisTest:
+    def t_test(self, hypothesis: str, alternative: str = "two-sided", level: float = 0.95) -> TTest:
         """Test one linear equation λᵀβ = c by t = (λᵀβ̂ − c) / (σ̂√(λᵀ(XᵀX)⁻¹λ)).
 
         `alternative` is "two-sided", or "less" or "greater" for the left side against the right.
+        The result also has λᵀβ̂, its standard error, and the interval that matches the test.
 
         >>> round(fit.t_test("H2S = Lactic").statistic, 3)
         -1.825
         """
-        null = self.aliases.estimable(read_hypothesis(hypothesis, self.design))
-        return inference.t_test(self.formula, self.solution, self.covariance, null, alternative)
+        return inference.t_test(self, hypothesis, alternative, level)
 
     def f_test(self, hypothesis: str | None = None) -> HypothesisTest:
         """Test q linear equations Lβ = c at once by F = (rise in SSE / q) / σ̂².
@@ -205,9 +213,8 @@ class Fit(InWords):
         (2, 27)
         """
         if hypothesis is None:
-            return inference.overall_f_test(self.design.formula, self._variation, self.covariance)
-        null = self.aliases.estimable(read_hypothesis(hypothesis, self.design))
-        return inference.f_test(self.formula, self.solution, self.covariance, null)
+            return inference.overall_f_test(self)
+        return inference.f_test(self, hypothesis)
 
     def confidence_region(
         self, terms: str | Sequence[str] | None = None, level: float = 0.95
@@ -219,8 +226,7 @@ class Fit(InWords):
         >>> fit.confidence_region().contains([-27, 4, 20])
         True
         """
-        chosen = self.aliases.estimable(terms_at_zero(terms, self.design))
-        return inference.confidence_region(self.solution, self.covariance, chosen, level)
+        return inference.confidence_region(self, terms, level)
 
     # Variation, and choosing a model (lectures 7 and 10)
 
@@ -257,22 +263,22 @@ class Fit(InWords):
     @property
     def loglik(self) -> float:
         """The maximised log-likelihood, −(n/2)(log(2πσ̃²) + 1)."""
-        return float(log_likelihood(self.sse, self.n))
+        return self._loglik
 
     @property
     def aic(self) -> float:
         """AIC = −2 log L + 2(p + 1). As in R, σ counts as a parameter."""
-        return float(selection.aic(self.sse, self.n, self.p))
+        return penalised(self.loglik, self._parameters, price=2)
 
     @property
     def bic(self) -> float:
         """BIC = −2 log L + (p + 1) log n. As in R, σ counts as a parameter."""
-        return float(selection.bic(self.sse, self.n, self.p))
+        return penalised(self.loglik, self._parameters, price=math.log(self.n))
 
     @property
     def press(self) -> float:
         """The leave-one-out sum of squares, PRESS = Σ(eᵢ/(1 − pᵢᵢ))²."""
-        return press(self.solution.residuals, self.solution.leverage)
+        return diagnostics.press(self)
 
     def anova(self, kind: str = "sequential") -> Table:
         """Test each term by the fall in SSE that it brings: F = (SS/df) / σ̂².
@@ -286,9 +292,7 @@ class Fit(InWords):
         Lactic      1   617.18   617.18   6.244   0.01885
         Residuals  27  2668.97    98.85     NaN       NaN
         """
-        if isinstance(kind, Fit):
-            raise MlrError("To test one model against another, use mlr.compare(small, big).")
-        return inference.anova(self.design, self.aliases, self.solution, self.covariance, kind)
+        return inference.anova(self, kind)
 
     # Prediction (lecture 8)
 
@@ -300,7 +304,7 @@ class Fit(InWords):
         >>> fit.predict({"H2S": [3, 6], "Lactic": [2, 1.5]}).round(2).tolist()
         [24.02, 25.92]
         """
-        return prediction.predict(new, self.design, self.aliases, self.solution)
+        return prediction.predict(self, new)
 
     def mean_interval(self, new: Any, level: float = 0.95) -> Table:
         """Give the confidence interval for the mean response: Ŷ₀ ± t σ̂√h₀.
@@ -312,21 +316,29 @@ class Fit(InWords):
              fit  lower  upper  leverage  extrapolation
         0  24.02  9.039  39.00    0.5394           True
         """
-        return self._interval(new, level, sigma2=0)
+        return prediction.mean_interval(self, new, level)
 
-    def prediction_interval(self, new: Any, level: float = 0.95) -> Table:
-        """Give the interval for one new response: Ŷ₀ ± t σ̂√(1 + h₀). See also `mean_interval`."""
-        return self._interval(new, level, self.sigma2)
+    def prediction_interval(self, new: Any, level: float = 0.95, *, weights: Any = None) -> Table:
+        """Give the interval for one new response: Ŷ₀ ± t σ̂√(1 + h₀). See also `mean_interval`.
+
+        A weighted fit needs the new rows' weights, from its column of weights or from `weights`.
+        """
+        return prediction.prediction_interval(self, new, level, weights)
 
     # Checking (lectures 9 and 11)
 
     def influence(self) -> Table:
-        """Give each row's leverage, standardised and studentised residual, and Cook's distance.
+        """Give each row's leverage, standardised and studentised residual, Cook's D and DFFITS.
 
-        These are pᵢᵢ; rᵢ = eᵢ/(σ̂√(1 − pᵢᵢ)); the same with σ̂ from the other rows; and
-        rᵢ² pᵢᵢ/(p(1 − pᵢᵢ)). The last three are 0/0, so NaN, at a leverage of 1 or a perfect fit.
+        These are pᵢᵢ; rᵢ = eᵢ/(σ̂√(1 − pᵢᵢ)); tᵢ, the same with σ̂ from the other rows;
+        rᵢ² pᵢᵢ/(p(1 − pᵢᵢ)); and tᵢ√(pᵢᵢ/(1 − pᵢᵢ)). The last four are 0/0, so NaN, at a leverage
+        of 1 or a perfect fit.
         """
-        return Table(diagnostics.influence(self.solution), self._rows)
+        return diagnostics.influence(self)
+
+    def dfbetas(self) -> Table:
+        """Give how far each row moves each coefficient: (β̂ⱼ − β̂ⱼ₍ᵢ₎)/(σ̂₍ᵢ₎√cⱼⱼ), without row i."""
+        return diagnostics.dfbetas(self)
 
     def normality(self, seed: int = 0) -> Table:
         """Test the standardised residuals for normality, with a row a test.
@@ -369,31 +381,46 @@ class Fit(InWords):
         x, y = added_variable(self.solution, self.aliases.place(column))
         return Table({"x": x, "y": y}, self._rows)
 
-    def _interval(self, new: Any, level: float, sigma2: float) -> Table:
-        fitted = self.design, self.aliases, self._observed, self.covariance
-        return prediction.interval(new, *fitted, level, sigma2)
+    # Remedies (lectures 12 to 15)
 
-    @cached_property
-    def _observed(self) -> LeastSquares:
-        """The solution, applied to the rows as they were observed."""
-        if self.solution.y is self.design.y:
-            return self.solution
-        return replace(self.solution, X=self.design.X[:, self.aliases.kept], y=self.design.y)
+    def breusch_pagan(self) -> HypothesisTest:
+        """Test for unequal variances by nR² from regressing e² on X, which is about χ² on k.
 
-    @cached_property
-    def _variation(self) -> Variation:
-        return split_variation(self._observed)
+        >>> round(fit.breusch_pagan().p_value, 3)
+        0.441
+        """
+        return checks.breusch_pagan(self)
 
-    @cached_property
-    def _coefficients(self) -> Coefficients:
-        return coefficients(self.solution.coef, self.covariance)
+    def durbin_watson(self) -> HypothesisTest:
+        """Test for positive correlation along the rows' order by d = Σ(eᵢ − eᵢ₋₁)²/Σeᵢ²."""
+        return checks.durbin_watson(self)
 
-    @property
-    def _rows(self) -> pd.Index:
-        return self.design.frame.index.copy()
+    def lack_of_fit(self) -> HypothesisTest:
+        """Test the form of the mean against the pure error among rows with the same predictors."""
+        return checks.lack_of_fit(self)
 
-    def _by_row(self, values: Array, name: str) -> pd.Series:
-        return pd.Series(values, self._rows, name=name, copy=True)
+    def box_cox(self, level: float = 0.95) -> BoxCox:
+        """Find the power λ for which (Y^λ − 1)/λ best follows the model, with its interval."""
+        return box_cox(self, level)
+
+    def robust(self, kind: str | None = None, *, cluster: Any = None) -> "Fit":
+        """Give this fit with Var β̂ = (XᵀX)⁻¹Xᵀ diag(ω) X(XᵀX)⁻¹ in every test and interval.
+
+        ωᵢ is eᵢ²/(1 − pᵢᵢ)² for "HC3", the default; the other kinds are "HC0", "HC1" and "HC2".
+        With `cluster`, a column's name or a value for each row, errors may also be correlated
+        within each of G clusters, and tests have G − 1 degrees of freedom.
+
+        >>> fit.robust().se.round(2).tolist()
+        [8.34, 0.73, 6.71]
+        """
+        return robust(self, kind, cluster)
+
+    def bootstrap(self, draws: int = 10_000, seed: int = 0, resample: str = "rows") -> Bootstrap:
+        """Refit to resamples of the "rows", or of the "residuals" with X held fixed.
+
+        Only the first allows for unequal variances. A clustered fit resamples whole clusters.
+        """
+        return bootstrap(self, draws, seed, resample)
 
     def _lines(self) -> list[str]:
         heading = "Fit of {} to {} rows"
@@ -401,7 +428,7 @@ class Fit(InWords):
             heading = "Fit of {} to {} rows ({} left out for missing values)"
         values = (f"{name} = {number(value)}" for name, value in self.coef.items())
         heading = heading.format(self.formula, self.n, self.n_missing)
-        return [heading, f"Coefficients: {listing(values)}"]
+        return [heading, f"Coefficients: {listing(values)}", *error_notes(self)]
 
 
 def require_fit(fit: object) -> None:

@@ -18,30 +18,60 @@ from mlrlearn.theory.normal import ellipse
 
 @dataclass(frozen=True, repr=False)
 class HypothesisTest(InWords):
-    """A t test, whose `df` is a number, or an F test, whose `df` is a pair.
+    """A `statistic` and its `p_value`. `df` is a number for t and χ², and a pair for F.
 
-    >>> fit.t_test("H2S = 4")
-    t test in taste ~ H2S + Lactic
+    >>> fit.f_test("H2S = 4")
+    F test in taste ~ H2S + Lactic
     H₀: β[H2S] = 4
     H₁: β[H2S] ≠ 4
-    t = -0.04731 on 27 degrees of freedom, p-value = 0.9626
+    F = 0.002238 on 1 and 27 degrees of freedom, p-value = 0.9626
     """
 
     title: str
     null: str
     alternative: str
     statistic: float
-    df: int | tuple[int, int]
+    df: int | tuple[int, int] | None
     p_value: float
+    symbol: str
+    notes: tuple[str, ...] = ()
 
     def _lines(self) -> list[str]:
-        value = display.number(self.statistic)
+        value = f"{self.symbol} = {display.number(self.statistic)}"
         p = "< 1e-300" if self.p_value < 1e-300 else f"= {display.number(self.p_value)}"
-        if isinstance(self.df, int):
-            result = f"t = {value} on {self.df} degrees of freedom, p-value {p}"
+        if self.df is None:
+            result = f"{value}, p-value {p}"
+        elif isinstance(self.df, int):
+            result = f"{value} on {self.df} degrees of freedom, p-value {p}"
         else:
-            result = f"F = {value} on {self.df[0]} and {self.df[1]} degrees of freedom, p-value {p}"
-        return [self.title, f"H₀: {self.null}", f"H₁: {self.alternative}", result]
+            result = f"{value} on {self.df[0]} and {self.df[1]} degrees of freedom, p-value {p}"
+        return [self.title, f"H₀: {self.null}", f"H₁: {self.alternative}", result, *self.notes]
+
+
+@dataclass(frozen=True, repr=False, kw_only=True)
+class TTest(HypothesisTest):
+    """A t test, with the `estimate` of the left side of H₀, its `se`, and `lower` and `upper`.
+
+    >>> fit.t_test("H2S = 4")
+    t test in taste ~ H2S + Lactic
+    H₀: β[H2S] = 4
+    H₁: β[H2S] ≠ 4
+    t = -0.04731 on 27 degrees of freedom, p-value = 0.9626
+    Estimate 3.946, standard error 1.136, 95% interval 1.616 to 6.277
+    """
+
+    estimate: float
+    se: float
+    lower: float
+    upper: float
+    level: float
+
+    def _lines(self) -> list[str]:
+        b, se, *ends = map(display.number, (self.estimate, self.se, self.lower, self.upper))
+        lower, upper = (end.replace("inf", "∞") for end in ends)
+        level, lines = f"{100 * self.level:.10g}%", super()._lines()
+        line = f"Estimate {b}, standard error {se}, {level} interval {lower} to {upper}"
+        return [*lines[:4], line, *lines[4:]]
 
 
 @dataclass(frozen=True, eq=False, repr=False)

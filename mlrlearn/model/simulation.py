@@ -12,11 +12,12 @@ from mlrlearn.model import display
 from mlrlearn.model.display import InWords, Table
 from mlrlearn.model.fit import Fit, require_fit
 from mlrlearn.model.results import in_order
+from mlrlearn.model.workings import error_notes, refuse_ar1, refuse_robust
 from mlrlearn.numerics.arrays import Array, divide
 from mlrlearn.theory.inference import f_statistic, t_interval, t_p_value
 from mlrlearn.theory.least_squares import sigma2_mle, sigma2_unbiased
 from mlrlearn.theory.simulation import ErrorLaw, refits
-from mlrlearn.theory.variation import split_variation
+from mlrlearn.theory.variation import constant_in, split_variation
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -43,7 +44,7 @@ class Simulation(InWords):
 
     @property
     def se(self) -> Table:
-        """The standard errors σ̂√cⱼⱼ."""
+        """The standard errors: σ̂√cⱼⱼ, or robust ones if the fit's are."""
         return Table(self._se, columns=self.beta.index, copy=True)
 
     @property
@@ -54,7 +55,7 @@ class Simulation(InWords):
     @property
     def p_values(self) -> Table:
         """The two-sided p-values of `t_values`."""
-        return t_p_value(self.t_values, self.fit.df_resid)
+        return t_p_value(self.t_values, self.fit.covariance.df)
 
     @property
     def sse(self) -> pd.Series:
@@ -79,6 +80,7 @@ class Simulation(InWords):
     @property
     def f(self) -> pd.Series:
         """The overall F statistic."""
+        refuse_robust(self.fit, "Its simulation keeps no F statistic. Use .t_values or .p_values.")
         q, _ = self.fit.f_test().df  # type: ignore[misc]
         return pd.Series(f_statistic(self._ssr, q, self.sigma2.to_numpy()), name="f")
 
@@ -89,7 +91,7 @@ class Simulation(InWords):
         ['lower', 'upper', 'covers']
         """
         j = self.fit.aliases.place(term)
-        lower, upper = t_interval(self._coef[:, j], self._se[:, j], self.fit.df_resid, level)
+        lower, upper = t_interval(self._coef[:, j], self._se[:, j], self.fit.covariance.df, level)
         covers = (lower <= self.beta.iloc[j]) & (self.beta.iloc[j] <= upper)
         return Table({"lower": lower, "upper": upper, "covers": covers})
 
@@ -106,6 +108,7 @@ class Simulation(InWords):
         return [
             f"{len(self._sse):,} refits of {self.fit.formula}, "
             f"with true σ = {display.number(self.sigma)}",
+            *error_notes(self.fit),
             "See .coef, .se, .t_values, .p_values, .sigma2, .sigma2_mle, .r2, .f, .coverage()",
         ]
 
@@ -126,13 +129,15 @@ def simulate(
     "uniform" or "exponential", each with mean 0 and variance 1; or a function (rng, shape) that
     gives a draws × n array, for errors that are correlated or have unequal variances.
 
+    Each refit is of the fit's own kind. A robust fit gets robust errors each time. A weighted fit
+    keeps its weights, and its errors are divided by √wᵢ, so that the weights are right.
+
     >>> runs = mlr.simulate(fit, sigma=10, beta={"Lactic": 0})
     >>> round(runs.sigma2.mean()), round(runs.sigma2_mle.mean())
     (100, 90)
     """
     require_fit(fit)
-    if fit.covariance.root is not None:
-        raise MlrError("simulate refits with the usual standard errors, and this fit has others.")
+    refuse_ar1(fit, "Each draw would need its own ρ̂. Draw the responses and call mlr.lm in a loop.")
     truth = _true_beta(fit, beta)
     if sigma is None and fit.solution.is_perfect:
         raise MlrError("The fit is perfect, so it has no σ to simulate with. Give one: sigma=1.")
@@ -141,10 +146,10 @@ def simulate(
         raise MlrError(f"sigma={sigma!r} must be a positive number: it is a standard deviation.")
     X = fit.solution.X
     mean = fit.solution.fitted if beta is None else X @ truth.to_numpy()
-    results = [
-        (batch.coef.T, batch.se.T, batch.sse, split_variation(batch).regression.ss)
-        for batch in refits(X, mean, float(sigma), errors, draws, seed)
-    ]
+    ones, results = constant_in(fit.ordinary), []
+    for batch in refits(X, mean, float(sigma), errors, draws, seed):
+        se = fit.sandwich.se(batch) if fit.sandwich else batch.se
+        results.append((batch.coef.T, se.T, batch.sse, split_variation(batch, ones).regression.ss))
     return Simulation(fit, truth, float(sigma), *map(np.concatenate, zip(*results, strict=True)))
 
 

@@ -5,14 +5,13 @@ from textwrap import wrap
 
 import numpy as np
 
-from mlrlearn.formula.design import Design
 from mlrlearn.model import display
 from mlrlearn.model.aliasing import Aliases
 from mlrlearn.model.display import number, p_value
-from mlrlearn.model.results import HypothesisTest
+from mlrlearn.model.inference import overall_f_test
+from mlrlearn.model.workings import Workings, arguments, error_notes
+from mlrlearn.theory.covariance import SingularError
 from mlrlearn.theory.inference import Coefficients
-from mlrlearn.theory.least_squares import LeastSquares
-from mlrlearn.theory.variation import Variation
 
 _STARS = [(0.001, "***"), (0.01, "**"), (0.05, "*"), (0.1, ".")]
 _CODES = "Signif. codes:  0 '***' 0.001 '**' 0.01 '*' 0.05 '.' 0.1 ' ' 1"
@@ -20,6 +19,10 @@ _CENTRED = """Multiple R-squared: {},  Adjusted R-squared: {}
 F-statistic: {} on {} and {} DF,  p-value: {}"""
 _UNCENTRED = """Multiple R-squared (uncentred): {},  Adjusted R-squared (uncentred): {}
 F-statistic (uncentred): {} on {} and {} DF,  p-value: {}"""
+_RANDOM_WALK = (
+    "The errors never die away, as in a random walk. The slopes rest on the changes from one time "
+    "to the next, and the intercept and σ̂ mean little."
+)
 _NOISE = 1e-10  # a value this small beside its own scale is shown as 0
 
 
@@ -69,37 +72,62 @@ class Summary:
         )
 
 
-def summarise(
-    design: Design,
-    aliases: Aliases,
-    fit: LeastSquares,
-    coefficients: Coefficients,
-    variation: Variation,
-    overall: HypothesisTest | None,
-) -> Summary:
+def summarise(whole: Workings) -> Summary:
     """Write out the parts of the summary."""
+    design, aliases, fit = whole.design, whole.aliases, whole.solution
     sigma, df, missing = fit.sigma2**0.5, fit.df_resid, design.frame.n_missing
     quartiles = np.quantile(fit.residuals, [0, 0.25, 0.5, 0.75, 1])
     quartiles[(np.abs(quartiles) < _NOISE * sigma) | fit.is_perfect] = 0
     heading = ["", "Min", "1Q", "Median", "3Q", "Max"]
-    residuals = [heading, ["Residuals:", *_aligned(quartiles.tolist())]]
+    label = "Weighted residuals:" if design.weights else "Residuals:"
+    label = "Whitened residuals:" if design.times else label
+    residuals = [heading, [label, *_aligned(quartiles.tolist())]]
 
     notes = [f"Residual standard error: {number(sigma)} on {df} degrees of freedom"]
     if missing == 1:
         notes.append("  (1 observation deleted due to missingness)")
     elif missing:
         notes.append(f"  ({missing} observations deleted due to missingness)")
-    if overall:
-        values = variation.r2, variation.r2_adj(df), overall.statistic
-        slots = *(number(round(float(v), 12)) for v in values), *np.atleast_1d(overall.df)
-        lines = _CENTRED if variation.centred else _UNCENTRED
-        notes += lines.format(*slots, p_value(overall.p_value)).splitlines()
+    if design.frame.n_weightless:
+        notes.append(f"  (observations deleted for a weight of 0: {design.frame.n_weightless})")
+    notes += _overall(whole)
+    notes += error_notes(whole)
+    if design.times and abs(whole.whitening.rho) ** np.ptp(design.times.values) > 0.9:
+        notes += wrap(_RANDOM_WALK, 90)
     notes += [f"Not defined because of singularities: {equation}" for equation in aliases.equations]
-    if caution := aliases.caution(fit):
+    if caution := aliases.caution(whole.ordinary):
         notes += wrap(caution, 90)
     if fit.is_perfect:
         notes.append("The fit is perfect: standard errors, t and F are made of rounding error.")
-    return Summary(f'lm("{design.formula.text}")', residuals, _table(coefficients, aliases), notes)
+    return Summary(_call(whole), residuals, _table(whole._coefficients, aliases), notes)
+
+
+def _call(fit: Workings) -> str:
+    fitting, robust = (
+        [f"{name}=…" if value is None else f'{name}="{value}"' for name, value in given.items()]
+        for given in arguments(fit)
+    )
+    call = ", ".join([f'"{fit.design.formula.text}"', *fitting])
+    return f"lm({call}).robust({robust[0]})" if robust else f"lm({call})"
+
+
+def _overall(fit: Workings) -> list[str]:
+    """Write the lines of R² and of the overall F test."""
+    split = fit._variation
+    if not split.regression.df:
+        return []
+    r2_line, f_line = (_CENTRED if split.centred else _UNCENTRED).splitlines()
+    r2_line = r2_line.format(_rounded(split.r2), _rounded(split.r2_adj(fit.solution.df_resid)))
+    try:
+        test = overall_f_test(fit)
+    except SingularError:
+        return [r2_line, "No F-statistic: these robust errors cannot test so many slopes at once."]
+    slots = _rounded(test.statistic), split.regression.df, fit.covariance.df, p_value(test.p_value)
+    return [r2_line, f_line.format(*slots)]
+
+
+def _rounded(value: float) -> str:
+    return number(round(float(value), 12))
 
 
 def _aligned(values: list[float]) -> list[str]:

@@ -33,6 +33,11 @@ def sum_of_squares(values: Array) -> Floats:
     return np.einsum("i...,i...->...", values, values)
 
 
+def sums_by_group(rows: Array, groups: Array) -> Array:
+    """Add up the rows of each group. The groups are numbered from 0."""
+    return np.column_stack([np.bincount(groups, column) for column in rows.T])
+
+
 def divide(top: Floats, bottom: Floats) -> Floats:
     """Divide by what may be zero, as SSE is in a perfect fit: the result is then ±∞ or NaN."""
     with np.errstate(divide="ignore", invalid="ignore"):

@@ -161,6 +161,14 @@ def factorise(X: Array, Y: Array) -> tuple[QR, Array, Array]:
     return QR(R, _invert(R), shift, ones, largest), effects, sse
 
 
+def triangle(A: Array) -> Array:
+    """Give the square, upper triangular R with RᵀR = AᵀA, whatever the rank of A."""
+    R = np.zeros((A.shape[1], A.shape[1]), order="F")
+    for rows in blocks(len(A)):
+        R = lapack.dtpqrt(0, min(len(R), 8), R, A[rows], overwrite_a=True)[0]
+    return R
+
+
 def _check_scale(sizes: list[float]) -> None:
     for j, size in enumerate(sizes):
         if size != 0 and not 1 / LARGEST <= size <= LARGEST:

@@ -8,8 +8,15 @@ from functools import cached_property
 
 import numpy as np
 
+from mlrlearn.errors import MlrError
 from mlrlearn.numerics.arrays import Array, Floats, by_blocks, sum_of_squares
 from mlrlearn.numerics.factorisation import QR
+
+_VANISHING = 1e-8  # a standard error that is this share of the usual one is rounding error
+
+
+class SingularError(MlrError):
+    """A robust covariance gives something the variance 0, which would make any test reject."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -26,7 +33,16 @@ class Covariance:
 
     def times_root(self, D: Array) -> Array:
         """Give a C with Var DQᵀY = scale × CCᵀ. For Lβ̂, take D = LR⁻¹."""
-        return D if self.root is None else D @ self.root
+        if self.root is None:
+            return D
+        C = D @ self.root
+        if (sum_of_squares(C.T) < _VANISHING**2 * sum_of_squares(D.T)).any():
+            raise SingularError(
+                "A robust standard error would be 0, because the residuals that it rests on vanish "
+                "or cancel. That happens to a group whose responses are all equal, or which is a "
+                "single cluster. Merge such groups, or cluster by smaller units."
+            )
+        return C
 
     @property
     def matrix(self) -> Array:
@@ -47,4 +63,12 @@ class Covariance:
 
     def root_of(self, D: Array) -> Array:
         """Give the C of `times_root` that is square and lower triangular."""
+        if self.root is not None:
+            spreads = np.linalg.svd(np.linalg.qr(D.T).Q.T @ self.root, compute_uv=False)
+            if (rank := int(np.sum(spreads > _VANISHING))) < len(D):
+                raise SingularError(
+                    f"These robust errors measure the variation in only {rank} of the {len(D)} "
+                    "directions that are asked about. There are too few clusters, or a group's "
+                    "residuals all vanish. Ask about fewer coefficients at once."
+                )
         return np.linalg.qr(self.times_root(D).T).R.T

@@ -50,6 +50,26 @@ def cooks_distance(r: Array, leverage: Array, p: int) -> Array:
     return r**2 * leverage / (p * residual_share(leverage))
 
 
+def dffits(t: Array, leverage: Array) -> Array:
+    """Measure how far Ŷᵢ moves without row i, in standard errors: tᵢ√(pᵢᵢ/(1 − pᵢᵢ)).
+
+    >>> dffits(np.array([2.0]), np.array([0.2]))
+    array([1.])
+    """
+    with np.errstate(invalid="ignore"):  # tᵢ may be infinite
+        return t * np.sqrt(leverage / residual_share(leverage))
+
+
+def dfbetas(fit: LeastSquares, t: Array) -> Array:
+    """Measure how far each β̂ⱼ moves without row i, given the studentised residuals t.
+
+    β̂ − β̂₍ᵢ₎ = (XᵀX)⁻¹xᵢeᵢ/(1 − pᵢᵢ), which is divided by σ̂₍ᵢ₎√cⱼⱼ (lecture 14).
+    """
+    directions = fit.qr.inverse.T / np.sqrt(sum_of_squares(fit.qr.inverse.T))
+    with np.errstate(invalid="ignore"):
+        return fit.Q @ directions * (t / np.sqrt(residual_share(fit.leverage)))[:, None]
+
+
 def press(e: Array, leverage: Array) -> float:
     """Sum the squared errors of predicting each row from the others: Σ(eᵢ/(1 − pᵢᵢ))².
 

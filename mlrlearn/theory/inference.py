@@ -89,6 +89,20 @@ def t_interval(estimate: Floats, se: Floats, df: int, level: float) -> tuple[Flo
     return estimate - half_width, estimate + half_width
 
 
+def sided_interval(
+    estimate: float, se: float, df: int, level: float, alternative: str
+) -> tuple[float, float]:
+    """Give the values that a t test against this alternative does not reject.
+
+    >>> [round(end, 2) for end in sided_interval(3.9118, 1.2484, 26, 0.95, "greater")]
+    [1.78, inf]
+    """
+    if alternative == "two-sided":
+        return t_interval(estimate, se, df, level)
+    margin = float(special.stdtrit(df, check_level(level))) * se
+    return (-np.inf, estimate + margin) if alternative == "less" else (estimate - margin, np.inf)
+
+
 def hypothesis_ss(root: Array, gap: Array) -> Floats:
     """Give dᵀV⁻¹d, where d = Lβ̂ − c is the `gap` (or many, as columns) and V = root rootᵀ.
 

@@ -38,16 +38,21 @@ def batches(draws: int, n: int) -> Iterator[int]:
     return (batch.stop - batch.start for batch in blocks(draws, size))
 
 
+def check_draws(draws: int, n: int, p: int, most_drawn: int = MAX_DRAWN) -> None:
+    """Refuse more draws than there is time or memory for."""
+    if check_whole(draws, "draws") > (most := min(most_drawn // n, MAX_KEPT // (p + 1))):
+        raise MlrError(
+            f"{draws:,} draws are past the limit for {n:,} rows and {p:,} coefficients. "
+            f"Ask for at most draws={most}."
+        )
+
+
 def refits(
     X: Array, mean: Array, sigma: float, errors: str | ErrorLaw, draws: int, seed: int
 ) -> Iterator[LeastSquares]:
     """Draw Y = mean + σε again and again, and fit each batch of responses at once."""
     (n, p), rng = X.shape, generator(seed)
-    if check_whole(draws, "draws") > (most := min(MAX_DRAWN // n, MAX_KEPT // (p + 1))):
-        raise MlrError(
-            f"{draws:,} draws are past the limit for {n:,} rows and {p:,} coefficients. "
-            f"Ask for at most draws={most}."
-        )
+    check_draws(draws, n, p)
     for size in batches(draws, n):
         Y = _draw(errors, rng, (size, n))
         Y *= sigma

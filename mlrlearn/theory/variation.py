@@ -68,14 +68,23 @@ class Variation:
         return adjusted_r_squared(self.sse, self.sst, df_resid, df_resid + self.regression.df)
 
 
-def split_variation(fit: LeastSquares) -> Variation:
-    """Split SST = SSR + SSE. The identity holds about Ȳ only if 1 lies in the span of X."""
-    if fit.qr.ones.sum() == fit.qr.ones[0] == 1:  # the first column is the intercept
+def constant_in(fit: LeastSquares) -> Array:
+    """Find the b with Xb = 1. It is all 0 if the columns of X do not span the constant."""
+    if fit.qr.ones.any():
+        return fit.qr.ones
+    constant = LeastSquares.solve(fit.X, np.ones(fit.n))
+    return constant.coef if constant.is_perfect else fit.qr.ones
+
+
+def split_variation(fit: LeastSquares, ones: Array | None = None) -> Variation:
+    """Split SST = SSR + SSE. The identity holds about Ȳ only if 1 lies in the span of X.
+
+    For whitened rows, pass the `constant_in` the observed ones. Ȳ is then the weighted mean.
+    """
+    ones = constant_in(fit) if ones is None else ones
+    if ones[0] and not ones[1:].any():  # the first column is the intercept
         return Variation(Share(np.eye(fit.p)[1:], fit.effects[1:]), fit.sse, centred=True)
-    ones = fit.qr.ones  # the b with Xb = 1
-    if not ones.any() and (constant := LeastSquares.solve(fit.X, np.ones(fit.n))).is_perfect:
-        ones = constant.coef
-    D = _orthogonal_to(fit.qr.R @ ones[:, None]) if ones.any() else np.eye(fit.p)
+    D = _orthogonal_to(fit.qr.R_unshifted @ ones[:, None]) if ones.any() else np.eye(fit.p)
     return Variation(Share(D, D @ fit.effects), fit.sse, centred=bool(ones.any()))
 
 
@@ -87,6 +96,11 @@ def _orthogonal_to(A: Array) -> Array:
 def sequential_share(fit: LeastSquares, columns: Sequence[int]) -> Share:
     """Give what these consecutive columns add to all the columns before them."""
     return Share(np.eye(len(columns), fit.p, min(columns, default=0)), fit.effects[columns])
+
+
+def sequential_ss(fit: LeastSquares, starts: Sequence[int]) -> Array:
+    """Give the sum of squares of each `sequential_share`, from the first column of each."""
+    return np.add.reduceat(fit.effects**2, np.array(starts, int))
 
 
 def extra_share(fit: LeastSquares, columns: Sequence[int], without: Sequence[int]) -> Share:

@@ -1,15 +1,11 @@
 """Every standard error, test and interval comes from the fit's one covariance."""
 
-from dataclasses import replace
-
 import numpy as np
-import pytest
 import statsmodels.formula.api as smf
 from numpy.testing import assert_allclose
 
 import mlrlearn as mlr
 from mlrlearn.model.lm import fit_design
-from mlrlearn.theory.least_squares import LeastSquares
 
 FORMULA = "taste ~ Acetic + H2S + Lactic"
 CHEDDAR = mlr.load("cheddar")
@@ -18,9 +14,7 @@ NEW = CHEDDAR.head(3)
 
 def test_swapping_the_root_changes_every_standard_error_test_and_interval():
     usual = mlr.lm(FORMULA, CHEDDAR)
-    scores = usual.solution.Q * usual.solution.residuals[:, None]
-    sandwich = replace(usual.covariance, root=np.linalg.qr(scores).R.T, scale=1.0)
-    fit = replace(usual, covariance=sandwich)
+    fit = usual.robust("HC0")
     peer = smf.ols(FORMULA, CHEDDAR).fit(cov_type="HC0", use_t=True)
 
     assert not np.isclose(fit.se, usual.se).any()
@@ -40,26 +34,10 @@ def test_swapping_the_root_changes_every_standard_error_test_and_interval():
 
     bands = peer.get_prediction(NEW)
     assert_allclose(fit.mean_interval(NEW)[["lower", "upper"]], bands.conf_int())
-    assert_allclose(fit.prediction_interval(NEW)[["lower", "upper"]], bands.conf_int(obs=True))
     h2s, lactic = fit.confidence_region(["H2S", "Lactic"]).boundary().iloc[17]
     assert_allclose(peer.f_test((np.eye(4)[2:], [h2s, lactic])).pvalue, 0.05)
     assert f"{peer.bse['H2S']:.4f}" in str(fit.summary())
     assert f"F-statistic: {peer.fvalue:.4g}" in str(fit.summary())
-    with pytest.raises(mlr.MlrError, match="usual standard errors"):
-        mlr.simulate(fit)
-
-
-def test_the_rows_that_are_solved_need_not_be_those_observed():
-    usual, root_w = mlr.lm(FORMULA, CHEDDAR), np.sqrt(np.arange(1.0, 31))
-    whitened = LeastSquares.solve(usual.design.X * root_w[:, None], usual.design.y * root_w)
-    fit = replace(usual, solution=whitened, covariance=whitened.covariance)
-    peer = smf.wls(FORMULA, CHEDDAR, weights=root_w**2).fit()
-    assert fit.X.equals(usual.X)
-    assert fit.y.equals(usual.y)
-    assert_allclose(fit.se, peer.bse)
-    assert_allclose(fit.fitted, peer.fittedvalues)
-    assert_allclose(fit.residuals, peer.resid)
-    assert_allclose(fit.mean_interval(NEW)[["lower", "upper"]], peer.get_prediction(NEW).conf_int())
 
 
 def test_a_design_gives_some_of_its_rows_or_takes_another_response():

@@ -17,7 +17,7 @@ def test_added_variable_points_are_two_sets_of_residuals(table):
 def test_a_leverage_of_one_gives_nan_and_is_left_out_of_the_checks(table):
     table.loc[110, "g"] = "lone"
     fit = mlr.lm("y ~ x + g", table)
-    assert fit.influence().isna().sum().tolist() == [0, 1, 1, 1]
+    assert fit.influence().isna().sum().tolist() == [0, 1, 1, 1, 1]
     assert len(fit.qq()) == 35
     assert fit.normality().notna().all(axis=None)
 

@@ -1,0 +1,1 @@
+"""Robust errors, the bootstrap and tests of the assumptions, with their labels and refusals."""

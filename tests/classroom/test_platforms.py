@@ -173,6 +173,23 @@ def test_a_worksheet_in_greek_with_decimal_commas(through):
 
 
 @pytest.mark.parametrize(
+    ("gradebook", "submissions", "upload"),
+    [
+        ("moodle/worksheet-idnumber.csv", "moodle/submissions-flat.zip", "moodle-worksheet.csv"),
+        ("canvas/built-gradebook.csv", "canvas/built-submissions.zip", "canvas-grades.csv"),
+    ],
+)
+def test_a_file_that_a_spreadsheet_has_saved_again(through, gradebook, submissions, upload):
+    with (EXPORTS / gradebook).open(encoding="utf-8-sig", newline="") as file:
+        cells = [[cell.removesuffix(".00").lstrip("0") for cell in row] for row in csv.reader(file)]
+    with Path("saved.csv").open("w", encoding="cp1253", newline="") as file:
+        csv.writer(file, delimiter=";").writerows(cells)
+    report = through(gradebook, submissions, "--gradebook", "saved.csv", "--encoding", "cp1253")
+    marks = [row.get("Grade") or row["Lab 1 (501)"] for row in rows(report.out / upload)]
+    assert sorted(map(float, marks)) == sorted(MARKS.values())
+
+
+@pytest.mark.parametrize(
     ("submissions", "marks"),
     [
         ("submissions", {"102": "6.67", "103": "3.33", "105": "0", "104": "10", "101": "10"}),

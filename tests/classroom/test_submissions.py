@@ -212,7 +212,7 @@ def test_files_that_disagree_and_could_be_anyones_are_held_back(sit, grade):
     sitting.check(7, sigma2=1)
     sitting.save("b.ipynb")
     Path("book.csv").write_text("Student,ID,Section,Lab (1)\nΕλένη,5,A,\n", encoding="utf-8")
-    report = grade("inbox", "--gradebook", "book.csv")
+    report = grade("inbox", "--gradebook", "book.csv", "--max", "3")
     assert report.of("007") == ("2", "conflict") and "Marks to upload: 0" in report.output
     assert "a.ipynb, b.ipynb. They disagree in exercises: 7." in report.output
     assert "no score yet" in report.page("feedback/007")

@@ -9,7 +9,7 @@ from mlrlearn.classroom.platforms.export import Columns, Export, Person, Returne
 from mlrlearn.classroom.spreadsheets import as_csv
 from mlrlearn.errors import MlrError, listing, unknown
 
-_UPLOAD = re.compile(r"(?P<name>\w*?)_(LATE_)?(?P<user>[1-9]\d*)_[1-9]\d*_.*\.\w+")
+_UPLOAD = re.compile(r"(?P<name>[^ ]*?)_(LATE_)?(?P<user>[1-9]\d*)_[1-9]\d*_.*\.\w+")
 _ANONYMOUS = re.compile(r"(LATE_)?anon_(?P<user>[^\W_]+)_\d+_.*")
 _ASSIGNMENT = re.compile(r"(?P<title>.*) \((?P<id>\d+)\)")
 _TEST_LOGIN = r"[0-9a-f]{40}"  # of the account behind "Student View"
@@ -27,7 +27,8 @@ class Canvas(Export):
     def __init__(self, table: pd.DataFrame) -> None:
         is_person = table["ID"] != ""
         logins = table.get("SIS Login ID", table["ID"])
-        super().__init__(table[is_person & ~logins.str.fullmatch(_TEST_LOGIN)])
+        is_test = logins.str.fullmatch(_TEST_LOGIN) | (table.iloc[:, 0] == "Student, Test")
+        super().__init__(table[is_person & ~is_test])
         self._points = table[~is_person].tail(1)  # the row "Points Possible"
         self._column = ""
 
@@ -53,7 +54,7 @@ class Canvas(Export):
     def account(self, row: Mapping[str, str]) -> str:
         return f"canvas {row['ID']}"
 
-    def prepare(self, column: str | None, maximum: float | None) -> float | None:
+    def prepare(self, column: str | None, maximum: float | None) -> float:
         self._column = self._assignment(column)
         return agreed_maximum(maximum, "".join(self._points[self._column]))
 

@@ -5,9 +5,15 @@ from collections.abc import Mapping
 
 import pandas as pd
 
-from mlrlearn.classroom.platforms.export import Columns, Export, Person, Returned, holds_addresses
+from mlrlearn.classroom.platforms.export import (
+    Columns,
+    Export,
+    Person,
+    Returned,
+    agreed_maximum,
+    holds_addresses,
+)
 from mlrlearn.classroom.spreadsheets import as_workbook
-from mlrlearn.errors import MlrError
 
 _FOLDER = re.compile(r"(.*_)?work_\d+")
 _UPLOAD = re.compile(r"(?P<name>.*?)( (?P<number>\S*\d\S*))? \((?P<user>[^()]+)\)(\.\w+)*")
@@ -48,13 +54,8 @@ class EClass(Export):
     def account(self, row: Mapping[str, str]) -> str:
         return f"eclass {_REPLACED.sub('_', row[self.table.columns[4]])}"
 
-    def prepare(self, column: str | None, maximum: float | None) -> float | None:
-        if maximum is None:
-            raise MlrError(
-                "eClass's list does not say what the assignment is marked out of. Give its maximum "
-                "grade, as in --max 10."
-            )
-        return maximum
+    def prepare(self, column: str | None, maximum: float | None) -> float:
+        return agreed_maximum(maximum)
 
     def takes(self, at: int, returned: Returned) -> bool:
         """One row for a student with no submission makes eClass reject the whole file."""

@@ -10,6 +10,7 @@ import pandas as pd
 from mlrlearn.errors import MlrError
 from mlrlearn.text import unaccented
 
+MARK = re.compile(r"(?P<whole>\d+(?:[.,]\d{3})*)(?:[.,](?P<decimals>\d\d?))?")  # in any locale
 _ADDRESS = re.compile(r"[^@\s]+@[^@\s]+\.[^@\s]+")
 _NUMBER = [
     *("ID", "ID number", "Student ID", "Student number", "Registration number"),
@@ -97,7 +98,7 @@ class Export:
         """Give the account of a row, as `uploader` gives that of a file."""
         return ""
 
-    def prepare(self, column: str | None, maximum: float | None) -> float | None:
+    def prepare(self, column: str | None, maximum: float | None) -> float:
         """Get ready to take marks, and give the maximum mark that the platform expects."""
         raise MlrError(
             "Grades cannot go back in this file. Give --gradebook the grading worksheet of "
@@ -122,15 +123,21 @@ def holds_addresses(cells: pd.Series) -> bool:
     return 2 * sum(bool(_ADDRESS.fullmatch(cell)) for cell in cells) > len(cells)
 
 
-def agreed_maximum(asked: float | None, written: str) -> float | None:
+def agreed_maximum(asked: float | None, written: str = "") -> float:
     """Take the maximum mark that a platform's file gives, unless --max contradicts it.
 
-    >>> agreed_maximum(None, "10,00"), agreed_maximum(20, "")
-    (10.0, 20)
+    >>> agreed_maximum(None, "10,00"), agreed_maximum(None, "1,000.00"), agreed_maximum(20)
+    (10.0, 1000.0, 20)
     """
-    if not re.fullmatch(r"\d[\d.,]*[.,]\d\d", written):
+    number = MARK.fullmatch(written)
+    if not number:
+        if asked is None:
+            raise MlrError(
+                "The --gradebook file does not say what the assignment is marked out of. Give its "
+                "maximum on the platform, as in --max 10."
+            )
         return asked
-    theirs = int(re.sub(r"\D", "", written)) / 100  # two decimals, in any locale
+    theirs = float(f"{re.sub('[.,]', '', number['whole'])}.{number['decimals'] or 0}")
     if asked is not None and asked != theirs:
         raise MlrError(
             f"The platform marks this assignment out of {theirs:g}, and --max is {asked:g}. Leave "

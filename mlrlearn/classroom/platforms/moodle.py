@@ -12,12 +12,18 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 import pandas as pd
 
-from mlrlearn.classroom.platforms.export import Columns, Export, Person, Returned, agreed_maximum
+from mlrlearn.classroom.platforms.export import (
+    MARK,
+    Columns,
+    Export,
+    Person,
+    Returned,
+    agreed_maximum,
+)
 from mlrlearn.classroom.spreadsheets import as_csv
 
 _UPLOAD = re.compile(r"(?P<name>[^_]*)_(?P<participant>\d+)_assignsubmission_")
 _IDENTIFIER = r"[^\d@]+?\s?(\d+)"  # "Participant 3"
-_MARK = r"\d[\d.,]*[.,]\d\d"
 _DATE = r"-|.*\d{4}.*\d[:.]\d\d.*"
 
 
@@ -48,7 +54,7 @@ class Moodle(Export):
     def account(self, row: Mapping[str, str]) -> str:
         return f"moodle {_participant(row[self.table.columns[0]])}"
 
-    def prepare(self, column: str | None, maximum: float | None) -> float | None:
+    def prepare(self, column: str | None, maximum: float | None) -> float:
         return agreed_maximum(maximum, self.table[_grading(self.table)[1]].iloc[0])
 
     def files(self, returned: Mapping[int, Returned]) -> dict[str, bytes]:
@@ -70,7 +76,7 @@ class Moodle(Export):
 
     def _feedback(self, returned: Mapping[int, Returned]) -> bytes:
         people = self.people(self.columns())
-        with ZipFile(file := BytesIO(), "w", ZIP_DEFLATED) as archive:
+        with ZipFile(file := BytesIO(), "w", ZIP_DEFLATED, compresslevel=1) as archive:
             for at, one in returned.items():
                 # Moodle skips a name with an underscore, and one that starts with a full stop.
                 name = " ".join(re.findall(r"[^\W_]+", people[at].name)) or "Participant"
@@ -88,7 +94,7 @@ def _grading(table: pd.DataFrame) -> list[str]:
     headings = list(table.columns)
     for at in reversed(range(3, len(headings))):
         cells = table.iloc[:, at]
-        if cells.nunique() == 1 and re.fullmatch(_MARK, cells.iloc[0]):
+        if cells.nunique() == 1 and MARK.fullmatch(cells.iloc[0]):
             dates = [name for name in headings[at + 1 :] if table[name].str.fullmatch(_DATE).all()]
             if len(dates) >= 2:
                 return [headings[at - 1], headings[at], *dates]

@@ -18,6 +18,7 @@ from mlrlearn.classroom.instructor.assigning.enrolment import Enrolment, enrol
 from mlrlearn.classroom.instructor.assigning.handout import Handout, renew
 from mlrlearn.classroom.instructor.key import FILE, Key, Student, read_key, ways_to, write_key
 from mlrlearn.classroom.instructor.progress import progress
+from mlrlearn.classroom.instructor.ranges import choose_exercises
 from mlrlearn.classroom.platforms.export import Person
 from mlrlearn.classroom.student.form_json import form_to_json
 from mlrlearn.classroom.student.table_json import table_to_json
@@ -87,22 +88,6 @@ def assign(
     if for_all := handout.copy_for_all(key.students):
         (_renew if path.exists() else notebooks.write)(for_all, path)
     return Assigned(key, enrolment, lacking, path if for_all else None)
-
-
-def choose_exercises(text: str, lab: Lab) -> list[int]:
-    """Read a list of numbers and ranges.
-
-    >>> choose_exercises("13, 1-3", find_lab("cheddar"))
-    [1, 2, 3, 13]
-    """
-    chosen: set[int] = set()
-    for piece in text.split(","):
-        ends = re.fullmatch(r"\s*(\d{1,4})\s*(?:[-–]\s*(\d{1,4})\s*)?", piece)
-        if not ends or int(ends[1]) > int(ends[2] or ends[1]):
-            raise MlrError(f'Give --exercises as numbers and ranges, like 1-6,13, not "{text}".')
-        first, last = (lab.exercise(int(end)).number for end in (ends[1], ends[2] or ends[1]))
-        chosen.update(one.number for one in lab.exercises if first <= one.number <= last)
-    return sorted(chosen)
 
 
 def _key_so_far(lab: Lab, name: str, out: Path, exercises: str | None) -> Key:

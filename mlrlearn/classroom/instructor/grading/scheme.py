@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from mlrlearn.classroom.instructor.assigning.assign import choose_exercises
+from mlrlearn.classroom.instructor.ranges import choose_exercises
 from mlrlearn.classroom.spreadsheets import read_text_table
 from mlrlearn.errors import MlrError, listing, unknown
 from mlrlearn.exercises.definition import Lab

@@ -1,13 +1,13 @@
 """How a lecture's section begins, as HTML that needs no network, for a report to link to."""
 
+import json
 from functools import cache
 
 import mistune
 from math_core import LatexToMathML
 from mistune.plugins.math import math, math_in_list, math_in_quote
 
-from mlrlearn import notebooks
-from mlrlearn.exercises.sections import Section
+from mlrlearn.exercises.sections import LECTURES, Section
 from mlrlearn.paths import COURSE
 
 _BREAK = "\n\f\n"  # between cells
@@ -51,6 +51,7 @@ def inline(markdown: str) -> str:
 
 @cache
 def _prose(lecture: int) -> str:
-    notebook = notebooks.read(COURSE / notebooks.find(str(lecture)))
-    cells = [cell.source for cell in notebook.cells if cell.cell_type == "markdown"]
+    # Importing nbformat would take longer than all the reading.
+    notebook = json.loads((COURSE / "lectures" / f"{LECTURES[lecture]}.ipynb").read_bytes())
+    cells = ["".join(one["source"]) for one in notebook["cells"] if one["cell_type"] == "markdown"]
     return "".join(f"{source}{_BREAK}" for source in cells)

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from statistics import fmean
+from statistics import fmean, mode
 
 from mlrlearn.classroom.instructor.grading.grade import Grade
 from mlrlearn.classroom.instructor.grading.marking import ORIGINAL_DATA
@@ -51,16 +51,19 @@ def spreads(grades: Sequence[Grade]) -> list[Spread]:
 
 def commonest(grades: Sequence[Grade]) -> list[Tally]:
     """Count each mistake once a student, however many exercises it was made in."""
-    first: dict[str, tuple[Mistake, Section | Reading | None]] = {}
-    made: dict[str, list[tuple[str, int]]] = defaultdict(list)
+    made: dict[str, list[tuple[Mistake, Verdict, str]]] = defaultdict(list)
     for grade in grades:
         for verdict in grade.verdicts:
             for mistake in verdict.mistakes:
-                first.setdefault(mistake.id, (mistake, section_of(mistake, verdict)))
-                made[mistake.id].append((grade.student.id, verdict.exercise.number))
+                made[mistake.id].append((mistake, verdict, grade.student.id))
     tallies = [
-        Tally(*first[id], len({who for who, _ in cases}), sorted({number for _, number in cases}))
-        for id, cases in made.items()
+        Tally(
+            mistake=cases[0][0],
+            section=mode(section_of(mistake, verdict) for mistake, verdict, _ in cases),
+            students=len({student for _, _, student in cases}),
+            exercises=sorted({verdict.exercise.number for _, verdict, _ in cases}),
+        )
+        for cases in made.values()
     ]
     return sorted(tallies, key=lambda tally: (-tally.students, tally.exercises))
 

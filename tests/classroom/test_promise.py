@@ -126,7 +126,9 @@ def test_the_slips_that_once_scored_0(sit, grade, slip):
     else:
         keep_only_text(sitting.notebook)
     sitting.save()
-    assert grade().of("007") == ("3", "graded")
+    report = grade()
+    assert report.of("007") == ("3", "graded")
+    assert ("A check failed" in report.rows["007"]["note"]) == (slip == "run after a restart")
 
 
 @pytest.mark.parametrize("kind", ["code", "markdown"])

@@ -41,6 +41,7 @@ class Work:
     answers: Answers
     written: dict[int, str]
     filled: set[tuple[int, str]]  # the exercise and part of each value in the text of a check
+    failed: set[int]  # the exercises with a filled check whose cell ends in an error
     damaged: int  # records that could not be read
     others: set[Stamp]  # of the records that were made in another notebook, or for another id
     is_practice: bool
@@ -94,6 +95,12 @@ def read_work(content: bytes) -> Work:
             for cell in cells
             for part in filled_parts(cell["source"], cell["cell_type"] == "code")
         },
+        failed={
+            number
+            for cell in cells
+            if cell["has_error"]
+            for number, _ in filled_parts(cell["source"], is_code=True)
+        },
         damaged=len(found) - len(records),
         others={one.stamp for one in records if owner and one.stamp.ticket != owner.ticket},
         is_practice=any("mlr.lab(" in source for source in code),
@@ -143,7 +150,8 @@ def _cell(cell: Cell) -> Cell:
     """Take what is needed of a cell, in known types. A file that fails the schema is still read."""
     tags = [tag for tag in _items(_field(cell.get("metadata"), "tags")) if isinstance(tag, str)]
     known = {name: _text(cell.get(name)) for name in ("source", "cell_type", "id")}
-    return {**known, "metadata": {"tags": tags}}
+    has_error = any(_field(one, "output_type") == "error" for one in _items(cell.get("outputs")))
+    return {**known, "metadata": {"tags": tags}, "has_error": has_error}
 
 
 def _field(value: object, name: str) -> Any:

@@ -112,6 +112,10 @@ class Desk:
             return Standing.PARTLY_CLEARED if answered else Standing.CLEARED, note
         if not work.answers:
             return Standing.CLEARED, "No check has left an output."
+        if answered and (failed := sorted(work.failed & self._key.forms.keys())):
+            numbers = listing(failed, most=30)
+            note = f"A check failed, so its earlier answers stand, in exercises: {numbers}."
+            return Standing.GRADED, note
         return Standing.GRADED if answered else Standing.BLANK, ""
 
     def _stray(self, file: Submission, note: str) -> Submission:

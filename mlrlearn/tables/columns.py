@@ -53,18 +53,20 @@ class Column:
         if self.decimal or not self.unclear:
             return self.decimal or next(iter(self.witnesses.values()), ".")
         signs = {"," if "," in cell else "." for cell in self.unclear}
-        # Three decimals in some cells and none in others is how thousands look: 67.877 and 811.
-        bare = any(re.fullmatch(r"\d\d+", tidy(cell)) for cell in self.numbers)
-        if bare and signs == {"."} and not self.witnesses and (self.unclear[1:] or self.sep != ","):
-            return None
         telling = (c.witnesses for c in others if not all(map(_TIME.fullmatch, c.witnesses)))
         witnesses = self.witnesses or dict(ChainMap(*telling))
-        if not witnesses:  # where a thousand is written 1.000, Excel separates by ; or tabs
-            return "." if signs == {"."} and self.sep not in (";", "\t") else None
+        # Failing a witness, a point is decimal, except where Excel may write a thousand as 1.000.
+        if not witnesses and self.sep not in (";", "\t"):
+            witnesses = {"0.5": "."}
         # A witness must show the same sign at work: "1.1" says nothing of the comma in "1,250".
         shown = all(sign in "".join(witnesses) for sign in signs)
-        mark, *rivals = set(witnesses.values())
-        return mark if not rivals and (shown or len(self.witnesses) >= len(self.unclear)) else None
+        marks = set(witnesses.values())
+        if len(marks) != 1 or not (shown or len(self.witnesses) >= len(self.unclear)):
+            return None
+        # Three digits after the sign in some cells and no sign in others is how thousands look.
+        bare = any(re.fullmatch(r"\d\d+", tidy(cell)) for cell in self.numbers)
+        thousands = bare and not self.witnesses and len(self.unclear) > 1
+        return None if thousands and marks == signs else marks.pop()
 
     def values(self, others: list["Column"]) -> Any:
         if self.numbers:

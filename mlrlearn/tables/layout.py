@@ -124,8 +124,8 @@ class Layout:
                 break
             wordy = self.numeric or any("0" not in _shape(row[at]) for at in coded)
             if wordy and all(row[at] for at in self.used[1:]) and not self._is_data(row):
-                title = self._is_data(above) or above.filled() == row.filled()[:-1]
-                if row.line - above.line > below.line - row.line or (title and above is rows[0]):
+                title = self._is_data(rows[0]) or rows[0].filled() == row.filled()[:-1]
+                if row.line - above.line > below.line - row.line or title:
                     return row
         return rows[0]
 

@@ -28,13 +28,18 @@ def test_a_comma_before_three_digits_needs_settling(read, sep):
         "code;x;z\n1.1;1,250;2,5\n1.2;1,375;3,5\n",
         "list;x\n1,2;1.250\n2,3;1.375\n",
         'code,x\n1.1,"1,250"\n1.2,"1,375"\n',
-        "town  x\nA  67.877\nB  811\n",
+        "town  x\nA  67.877\nB  811\nC  1.204\n",
+        "x;r\n67,877;1,5\n811;2,5\n12,001;3,1\n",
         "town,x,r\nA,67.877,1.5\nB,811,2.5\nC,12.001,3.1\n",
     ],
 )
 def test_what_another_column_cannot_settle(read, text):
     with pytest.raises(MlrError, match=r'column "x".*decimal='):
         read(text)
+
+
+def test_thousands_in_another_column_settle_them(read):
+    assert list(column(read, ["67.877", "811", "1.204"], other="1.020,5")) == [67877, 811, 1204]
 
 
 def test_a_point_before_three_digits_is_decimal_only_in_a_comma_file(read):

@@ -164,6 +164,7 @@ def test_the_reference_cases(read, case):
             "y,treatment\n1,control\n2,treatment\n",
             {"y": [1, 2], "treatment": ["control", "treatment"]},
         ),
+        ("Trial 2,\nBy the lab,\ng,y\na,1\nb,2\nc,7\n", {"g": ["a", "b", "c"], "y": [1, 2, 7]}),
         ("# of rooms,y\n1,2\n3,5\n", {"# of rooms": [1, 3], "y": [2, 5]}),
         ("   size mass\n1      58  115\n2      59  117\n", {"size": [58, 59], "mass": [115, 117]}),
         ("y,tags\n1,a;b\n2,c;d\n", {"y": [1, 2], "tags": ["a;b", "c;d"]}),

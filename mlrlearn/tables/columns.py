@@ -26,12 +26,13 @@ class Column:
         self.name, self.lines, self.sep = name, cells.index, layout.sep
         self.decimal, self.as_typed = layout.options.decimal, layout.options.is_text(name)
         self.codes, distinct = pd.factorize(cells)
-        self.cells: list[Cell] = distinct.tolist()
+        self.cells: list[Any] = distinct.tolist()
         if self.as_typed:
             self.texts = [text_of(cell).strip() or None for cell in self.cells]
         else:
-            missing = layout.options.missing
-            self.texts = [None if text in missing else text for text in map(tidy, self.cells)]
+            missing, is_ascii = layout.options.missing, self.sep and "".join(self.cells).isascii()
+            texts = map(str.strip if is_ascii else tidy, self.cells)
+            self.texts = [None if text in missing else text for text in texts]
         self.present = list(compress(self.cells, self.texts))
         # What each cell reads as, if all are numbers in one notation and one currency.
         self.numbers: dict[Cell, dict[str, float]] = {}

@@ -104,7 +104,8 @@ class Text:
     def _blank_lines(self, frame: pd.DataFrame) -> list[int]:
         """pandas pads a short or blank row without a word, so look again at those with gaps."""
         layout, lines = self.layout, frame.index.to_numpy()
-        texts = {at: "\0".join(frame[at].unique()) for at in frame if frame[at].dtype.kind == "O"}
+        cells = {at: getattr(c.dtype, "categories", c) for at, c in frame.items()}
+        texts = {at: "\0".join(cells[at].tolist()) for at in frame if frame[at].dtype.kind == "O"}
         written, first = "".join(texts.values()), texts.get(min(layout.names), "")
         if "\n" in written or re.search("\0(#|---|===)", f"\0{first}"):
             raise ParserError  # a cell spans lines, or a line is a comment or a rule

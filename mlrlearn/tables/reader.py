@@ -121,7 +121,10 @@ def _read(data: bytes, path: Path, options: Options) -> tuple[dict[str, Any], np
     else:
         source = Text(data, path, options)
     rows = (row for row in source.rows() if row.line not in options.skip and not row.is_blank())
-    layout = Layout(list(islice(rows, SAMPLE + (options.header or 0))), source.sep, options)
+    sample = list(islice(rows, 50 + (options.header or 0)))
+    if sample and len(sample[-1].cells) < 100:  # a very wide table shows enough in fewer rows
+        sample += islice(rows, SAMPLE - 50)
+    layout = Layout(sample, source.sep, options)
     columns = sampled_columns(layout) if source.sep else {}
     body = source.body(layout, columns)
     written = [at for at in layout.names if body[at].dtype.kind == "O"]

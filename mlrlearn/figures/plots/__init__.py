@@ -13,5 +13,6 @@ from mlrlearn.figures.plots.galleries import anscombe, violations
 from mlrlearn.figures.plots.geometry import plane, projection
 from mlrlearn.figures.plots.laws import contours, density, intervals, sampling
 from mlrlearn.figures.plots.predictions import cloud, fitted_line
+from mlrlearn.figures.plots.remedies import autocorrelation, box_cox, partial_residuals
 
 __all__ = sorted(name for name, value in globals().items() if callable(value))

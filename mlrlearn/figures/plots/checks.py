@@ -12,8 +12,10 @@ from mlrlearn.errors import MlrError, unknown
 from mlrlearn.figures import marks
 from mlrlearn.figures.inputs import is_numeric, series
 from mlrlearn.figures.picture import drop_legend, figure_of, finish, name_axes, panel, panels
+from mlrlearn.figures.plots.remedies import autocorrelation
 from mlrlearn.figures.style import GREY, RED, SKY, styled
 from mlrlearn.figures.wording import decimals, percent, span
+from mlrlearn.model.diagnostics import scaled_residuals
 from mlrlearn.model.fit import Fit, require_fit
 from mlrlearn.numerics.arrays import Array
 
@@ -44,7 +46,8 @@ def residuals(
     `against` is "fitted", "order", "response", a column's name, or one value for each row.
     `kind` is "raw" (eᵢ), "standardized" (eᵢ / (σ̂√(1 − pᵢᵢ))) or "studentized". With `line`, their
     least-squares line is drawn. Against the response it always slopes upwards, even if the model
-    is right: corr(e, Y) = √(1 − R²).
+    is right: corr(e, Y) = √(1 − R²). With weights or AR(1) errors, the last two kinds are made from
+    the whitened residuals, and it is they that should show no pattern.
 
     >>> "correlation is 0.59" in mlr.plots.residuals(fit, "taste", kind="raw").alt
     True
@@ -185,11 +188,13 @@ def cook_curves(ax: Axes, p: int) -> None:
 def diagnostics(fit: Fit) -> Figure:
     """Draw four checks of a model: of its form, normality, constant variance and influence.
 
+    With AR(1) errors, the last is of the dependence that they leave.
+
     >>> len(mlr.plots.diagnostics(mlr.lm("taste ~ H2S", cheddar)).axes)
     4
     """
     spread = np.sqrt(abs(_residuals(fit, "standardized")))
-    form, normality, variance, leverage = panels(2, 2)
+    form, normality, variance, last = panels(2, 2)
     residuals(fit, fit.fitted.rename("fitted value"), kind="raw", title="Form", ax=form)
     qq(fit, title="Normality (95% envelope)", ax=normality)
     marks.points(variance, fit.fitted, spread)
@@ -197,11 +202,15 @@ def diagnostics(fit: Fit) -> Figure:
     name_axes(variance, "fitted value", "√|std. residual|", "Constant variance")
     text = "The square root of each standardised residual's size against its fitted value."
     finish(variance, text + _correlation(fit.fitted.to_numpy(), spread))
-    influence(fit, title="Influence", ax=leverage)
-    if any(line.get_linestyle() == "--" for line in leverage.lines):
-        name_axes(leverage, "leverage", "", "Influence (dashed: Cook's 0.5)")
-    for ax in (normality, leverage):
-        ax.set_ylabel("std. residual")
+    if fit.rho is None:
+        influence(fit, title="Influence", ax=last)
+        if any(line.get_linestyle() == "--" for line in last.lines):
+            name_axes(last, "leverage", "", "Influence (dashed: Cook's 0.5)")
+        last.set_ylabel("std. residual")
+    else:
+        autocorrelation(fit, title="Dependence left by AR(1)", ax=last)
+    normality.set_ylabel("std. residual")
+    for ax in (normality, last):
         drop_legend(ax)
     return figure_of(form)
 
@@ -210,7 +219,7 @@ def _residuals(fit: Fit, kind: str) -> Array:
     require_fit(fit)
     if kind not in KINDS:
         raise unknown('"{name}" is not a kind of residual.', kind, KINDS)
-    values = (fit.residuals if kind == "raw" else fit.influence()[kind]).to_numpy()
+    values = fit.residuals.to_numpy() if kind == "raw" else scaled_residuals(fit.solution)[kind]
     if not np.isfinite(values).any():
         raise MlrError(
             "This fit leaves too little error to estimate σ from, so its residuals have no scale. "

@@ -134,6 +134,7 @@ def added_variable(fit: Fit, column: str, *, title: str = "", ax: Axes | None = 
     """Plot the response against one column of X, after taking the other columns out of both.
 
     The slope of the line is that column's coefficient: this is what "others held fixed" means.
+    With weights or AR(1) errors, the points are those of the whitened rows.
 
     >>> mlr.plots.added_variable(fit, "Lactic").alt[-11:]
     'slope 19.9.'
@@ -144,7 +145,10 @@ def added_variable(fit: Fit, column: str, *, title: str = "", ax: Axes | None = 
     ax = panel(ax)
     marks.points(ax, table["x"], table["y"])
     ax.plot(ends, slope * ends, color=RED, label=f"slope {number(slope)}")
-    name_axes(ax, f"{column}, given the others", f"{fit.response}, given the others", title)
+    label = (
+        "{}, given the others" if fit.solution is fit.ordinary else "whitened {}, given the others"
+    )
+    name_axes(ax, label.format(column), label.format(fit.response), title)
     return finish(
         ax,
         f"Added-variable plot of {fit.response} against {column}, each with the other columns "

@@ -80,10 +80,11 @@ def plane(fit: Fit, *, title: str = "", ax: Axes | None = None) -> Figure:
     box.draw_plane(ax, fit.coef.dropna().to_numpy())
     name_axes(ax, "", "", title)
     first, second, response = box.names
+    squares = (fit.residuals**2).sum()
     return finish(
         ax,
         f"The fitted plane of {response} over {first} and {second}, with a vertical line from "
-        f"each point to the plane. The squares of their lengths add up to {number(fit.sse)}.",
+        f"each point to the plane. The squares of their lengths add up to {number(squares)}.",
     )
 
 

@@ -15,6 +15,7 @@ from mlrlearn.figures.picture import finish, name_axes, panel
 from mlrlearn.figures.style import BLUE, GREY, colour, marker, styled
 from mlrlearn.figures.wording import decimals, number, percent, span
 from mlrlearn.model.fit import Fit, require_fit
+from mlrlearn.model.workings import error_notes
 from mlrlearn.numerics.arrays import Array
 
 
@@ -36,7 +37,8 @@ def fitted_line(
     The bands are Ŷ₀ ± t σ̂ √h₀ and Ŷ₀ ± t σ̂ √(1 + h₀). Other predictors are held `at` the values
     given, or else at their means or commonest levels. The points are adjusted to those values too:
     each is drawn at its own residual from the line. Each level of the factor `by` (the model's
-    only factor, if you name none) has its own line, and bands only if you ask for them.
+    only factor, if you name none) has its own line, and bands only if you ask for them. A weighted,
+    AR(1) or robust fit has only the band for the mean.
 
     >>> "Held fixed: Lactic = 1.44." in mlr.plots.fitted_line(fit, "H2S").alt
     True
@@ -72,7 +74,9 @@ def fitted_line(
     text = f"The fit of {fit.formula} against {x} from {span(grid)}, over the data."
     if by:
         text += f" Each level of {by} has its own line."
-    if bands:
+    if bands and error_notes(fit):
+        text += f" The {percent(level)} band is for the mean."
+    elif bands:
         text += f" A narrow {percent(level)} band is for the mean, a wide one for a new response."
     if held:
         text += f" Held fixed: {fixed}. The points are adjusted to match."
@@ -80,10 +84,10 @@ def fitted_line(
 
 
 def _draw_bands(ax: Axes, x: Array, fit: Fit, new: pd.DataFrame, level: float, color: str) -> None:
-    for interval, alpha, label in [
-        (fit.mean_interval, 0.25, f"{percent(level)} for the mean"),
-        (fit.prediction_interval, 0.09, f"{percent(level)} for a new response"),
-    ]:
+    bands: list[Any] = [(fit.mean_interval, 0.25, f"{percent(level)} for the mean")]
+    if not error_notes(fit):  # otherwise a new response has no one variance
+        bands.append((fit.prediction_interval, 0.09, f"{percent(level)} for a new response"))
+    for interval, alpha, label in bands:
         lower, upper = interval(new, level)[["lower", "upper"]].to_numpy().T
         ax.fill_between(x, lower, upper, color=color, alpha=alpha, lw=0, label=label)
 
@@ -135,7 +139,7 @@ def draw_cloud(ax: Axes, fit: Fit, pair: list[str], at: Mapping[str, Any]) -> No
     across, up = np.meshgrid(_around(x), _around(y))
     grid = pd.DataFrame({pair[0]: across.ravel(), pair[1]: up.ravel(), **_held(fit, pair, at)})
     leverage = fit.mean_interval(grid)["leverage"].to_numpy().reshape(across.shape)
-    largest = fit.influence()["leverage"].max()
+    largest = fit.ordinary.leverage.max()
     marks.box(ax, (x.min(), x.max()), (y.min(), y.max()), GREY, "ranges of the data")
     marks.points(ax, x, y)
     for edge in contour_generator(across, up, leverage).lines(largest):

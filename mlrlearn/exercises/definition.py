@@ -12,7 +12,7 @@ from mlrlearn.errors import MlrError, listing
 from mlrlearn.exercises.answers.forms import Form, Parts
 from mlrlearn.exercises.sections import Citation
 from mlrlearn.model.fit import Fit
-from mlrlearn.model.lm import lm
+from mlrlearn.model.lm import lm, options, refit
 
 MOST_DRAWS = 200
 
@@ -42,9 +42,12 @@ class Study:
         self._results: dict[object, Any] = {}
 
     def fit(self, model: str | Fit) -> Fit:
-        """Fit a formula, or that of another fit, to these data, once."""
-        formula = model if isinstance(model, str) else model.formula
-        return self.once(formula, lambda: lm(formula, self.data))
+        """Fit a formula to these data, once. Another fit keeps its weights and kind of errors."""
+        if isinstance(model, str):
+            return self.once((model,), lambda: lm(model, self.data))
+        fitting, robust = options(model)
+        key = model.formula, *fitting.items(), *robust.items()
+        return self.once(key, lambda: refit(model, self.data))
 
     def once(self, key: object, compute: Callable[[], Any]) -> Any:
         """Call `compute` the first time that this key is seen, and keep the result."""

@@ -9,7 +9,14 @@ from mlrlearn.errors import unknown
 from mlrlearn.exercises.answers.forms import Names, Number, Parts, Proportions
 from mlrlearn.exercises.definition import Source
 from mlrlearn.exercises.recipes.known import known
-from mlrlearn.exercises.recipes.recipe import Recipe, fitting, literal, of_fit, refitted
+from mlrlearn.exercises.recipes.recipe import (
+    Recipe,
+    fitting,
+    literal,
+    of_fit,
+    refitted,
+    require_ordinary,
+)
 from mlrlearn.exercises.sections import SECTIONS
 from mlrlearn.model.fit import Fit
 from mlrlearn.model.lm import lm
@@ -52,6 +59,7 @@ def criteria(fit: Fit) -> Recipe:
 
 def prediction_error(larger: Fit, smaller: Fit) -> Recipe:
     """Ask for the smaller model's `press`, and its Mallows's `cp` against the larger."""
+    require_ordinary(smaller)
 
     def right(fit: Fit) -> Parts:
         small = lm(smaller.formula, fit.data)

@@ -15,6 +15,7 @@ from mlrlearn.exercises.recipes.recipe import (
     literal,
     of_fit,
     refitted,
+    require_ordinary,
     slopes,
     through_origin,
     with_columns,
@@ -107,6 +108,7 @@ def overall_f(fit: Fit) -> Recipe:
 
 def partial_f(larger: Fit, smaller: Fit) -> Recipe:
     """Ask for `f` and the `p_value` of the test between nested models, on the larger one's rows."""
+    require_ordinary(smaller)
     extra = [name for name in slopes(larger) if name not in smaller.coef.index]
 
     def small(fit: Fit) -> Fit:

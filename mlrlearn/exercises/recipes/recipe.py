@@ -10,7 +10,7 @@ from mlrlearn.exercises.definition import Exercise, Mistake, Source, Study, eval
 from mlrlearn.exercises.recipes.known import known
 from mlrlearn.exercises.sections import SECTIONS, Citation
 from mlrlearn.model.fit import Fit
-from mlrlearn.model.lm import lm
+from mlrlearn.model.lm import lm, options, refit
 
 OfFit = Callable[[Fit], Parts]
 
@@ -105,13 +105,18 @@ def of_fit(
     parts: Mapping[str, tuple[Form, str]],
     right: OfFit,
     mistakes: Iterable[tuple[str, OfFit]],
+    *,
+    any_errors: bool = False,
     **steps: str,
 ) -> Recipe:
     """Make a recipe from functions that are given the student's own fit of this model.
 
     Each part has a form and the expression that finds it. Each mistake has a known id, and is
     listed again for each further way in which it shows. `steps` are variables on the way.
+    `any_errors` says that all this also holds for a weighted, AR(1) or robust fit.
     """
+    if not any_errors:
+        require_ordinary(fit)
     steps = {"fit": fitting(fit), **steps, **{part: code for part, (_, code) in parts.items()}}
     return Recipe(
         {part: form for part, (form, _) in parts.items()},
@@ -122,6 +127,15 @@ def of_fit(
         code=list(steps.items()),
         formula=fit.formula,
     )
+
+
+def require_ordinary(fit: Fit) -> None:
+    """Refuse a fit for which the formulas of ordinary least squares do not hold."""
+    if any(options(fit)):
+        raise MlrError(
+            f"This recipe is for ordinary least squares, and not for {fitting(fit, 'data')}. "
+            "Write a Recipe of your own, in which study.fit(fit) keeps the fit's kind of errors."
+        )
 
 
 def refitted(fit: Fit, compute: OfFit) -> Source:
@@ -137,7 +151,7 @@ def with_columns(fit: Fit, columns: Iterable[str]) -> Fit:
 
 def through_origin(compute: OfFit) -> OfFit:
     """Make a calculation forget the intercept."""
-    return lambda fit: compute(lm(f"{fit.formula} - 1", fit.data))
+    return lambda fit: compute(refit(fit, fit.design.table, f"{fit.formula} - 1"))
 
 
 def slopes(fit: Fit) -> list[str]:
@@ -147,7 +161,9 @@ def slopes(fit: Fit) -> list[str]:
 
 def fitting(fit: Fit, data: str = "lab.data") -> str:
     """Write the call that makes a fit."""
-    return f"mlr.lm({literal(fit.formula)}, {data})"
+    of_lm, of_robust = ([f"{k}={literal(v)}" for k, v in one.items()] for one in options(fit))
+    call = f"mlr.lm({', '.join([literal(fit.formula), data, *of_lm])})"
+    return f"{call}.robust({of_robust[0]})" if of_robust else call
 
 
 def literal(value: object) -> str:

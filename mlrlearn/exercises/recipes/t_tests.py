@@ -59,6 +59,7 @@ def slope(fit: Fit, term: str) -> Recipe:
             ("no_intercept", through_origin(row)),
             ("one_tail", lambda fit: {"p_value": fit.p_values[term] / 2}),
         ],
+        any_errors=True,
     )
 
 
@@ -67,7 +68,7 @@ def t_test(fit: Fit, term: str, value: float) -> Recipe:
 
     def test(fit: Fit, value: float = value, power: int = 1) -> Parts:
         t = (fit.coef[term] - value) / fit.se[term] ** power
-        return {"t": t, "p_value": t_p_value(t, fit.df_resid)}
+        return {"t": t, "p_value": t_p_value(t, fit.covariance.df)}
 
     return of_fit(
         fit,
@@ -81,6 +82,7 @@ def t_test(fit: Fit, term: str, value: float) -> Recipe:
             ("one_tail", lambda fit: {"p_value": test(fit)["p_value"] / 2}),
             ("z_for_t", lambda fit: {"p_value": _normal_tails(test(fit)["t"])}),
         ],
+        any_errors=True,
         test=f"fit.t_test({literal(f'`{term}` = {value}')})",
     )
 
@@ -158,6 +160,7 @@ def difference(fit: Fit, first: str, second: str) -> Recipe:
             ("sum_for_difference", lambda fit: {"se": se(fit, covariances=2)}),
             ("variance_for_se", lambda fit: {"se": se(fit) ** 2}),
         ],
+        any_errors=True,
         pair=literal([first, second]),
     )
 
@@ -242,7 +245,9 @@ def _confidence(
     def at(fit: Fit, level: float = level) -> Parts:
         return pick(fit.confint(level))
 
-    recipe = of_fit(fit, "confidence_intervals", _INTERVAL, parts, at, [("z_for_t", with_z)])
+    recipe = of_fit(
+        fit, "confidence_intervals", _INTERVAL, parts, at, [("z_for_t", with_z)], any_errors=True
+    )
     return recipe.plus(*other_levels(fit, level, at))
 
 

@@ -26,7 +26,8 @@ def slides(notebook: NotebookNode) -> list[list[dict[str, Any]]]:
         for cell in slide:
             role = {"unseen": _role(cell) in _UNSEEN, "fragment": _role(cell) == "fragment"}
             if cell.cell_type == "code":
-                wanted = only_code or role["fragment"]  # or a press would show nothing
+                # Hiding such code would leave a press with nothing to show.
+                wanted = only_code or (role["fragment"] and not cell.outputs)
                 yield from (role | part for part in _code_parts(cell, wanted=wanted))
             else:
                 text = markup.markdown(cell.source, converter, cell.get("attachments", {}))

@@ -158,13 +158,18 @@ def test_what_is_too_long_for_one_screen_is_shown_on_several(presenting):
         slide("$$" + "x + " * 40 + "x$$"),
         new_markdown_cell("A fragment", metadata=FRAGMENT),
         new_code_cell("print('" + "wide " * 40 + "')", metadata=FRAGMENT),
-        new_code_cell(f"{CHECKER}\nderive(m.P @ m.P, {steps})", metadata=SLIDE),
+        new_code_cell("import os\n2", outputs=[new_output("stream", text="2")], metadata=FRAGMENT),
+        slide("Proofs"),
+        new_code_cell(f"{CHECKER}\nderive(m.P @ m.P, {steps})"),
+        new_code_cell("%%prove\n(I - P)(I - P)\n= I - 2P + PP\n= I - P  by PP = P"),
+        new_code_cell("from mlrlearn.proofs import independent\nindependent(m.beta_hat, m.SSE)"),
         slide(ANSWER.format("An answer by itself.")),
     ]
     with presenting(cells) as lecturer:
+        assert lecturer.page.locator(".folded + .output > .mlr-derivation").count() == 3
         assert lecturer.give_whole_talk() == []
         forward = lecturer.place.text_content()
-        for _ in range(60):
+        for _ in range(70):
             before = lecturer.look()
             lecturer.press("PageUp")
             assert lecturer.look()["shown"] != before["shown"] or before["place"] == "1.1 / 7"

@@ -6,7 +6,7 @@ import sympy
 from sympy import Expr
 
 from mlrlearn.errors import unknown
-from mlrlearn.proofs.claims.examples import check_distribution
+from mlrlearn.proofs.claims.sampling import check_distribution
 from mlrlearn.proofs.expressions import laws, symbols
 from mlrlearn.proofs.expressions import nodes as ex
 from mlrlearn.proofs.expressions.literals import own_name

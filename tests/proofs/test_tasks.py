@@ -43,6 +43,11 @@ ROUTES = [
         = σ²(X'X)^-1 + σ²DD'  by C = (X'X)^-1X', DX = 0
         = Var(β̂) + σ²DD'  by Var(β̂) = σ²(X'X)^-1""",
     ),
+    (
+        Task("Var(Y0 - Ŷ0) = σ² + Var(Ŷ0)"),
+        "Var(Y0 - Ŷ0) = σ² + Var(Ŷ0) by Cov(Y0, Ŷ0) = 0, Var(Y0) = σ²",
+    ),
+    (Task("X'e = 0"), "X'e = 0 by e = Y - Xβ̂, X'Xβ̂ = X'Y"),
     (Task("(I - P)X = 0", ["PX = X"]), "(I - P)X = 0 by PX = X"),
 ]
 SHORTCUTS = [
@@ -63,6 +68,7 @@ SHORTCUTS = [
     (IDEMPOTENT, "P = X(X'X)^-1X' by def of P", "goal_not_reached"),
     (IDEMPOTENT, "let C = P\nPP = P by CC = C, C = P", "name"),
     (Task("PP = P", ["PP = P"]), "PP = P by P^2 = P", "cites_goal"),
+    (Task("Cov(Ŷ, e) = 0"), "Cov(Ŷ, e) = 0 by Cov(β̂, e) = 0, Ŷ = Xβ̂", "fact_not_given"),
     (Task("E[Y] = Xβ"), "E[Y] = Xβ by E[Y] - Xβ = 0", "cites_goal"),
 ]
 

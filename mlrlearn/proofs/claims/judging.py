@@ -9,8 +9,9 @@ import sympy
 from sympy import Expr, Matrix
 
 from mlrlearn.proofs.claims.display import Derivation, Line
-from mlrlearn.proofs.claims.examples import SIZES, Example, examples, plain
+from mlrlearn.proofs.claims.examples import Example, plain
 from mlrlearn.proofs.claims.premises import premises
+from mlrlearn.proofs.claims.sampling import SIZES, examples
 from mlrlearn.proofs.expressions import nodes as ex
 from mlrlearn.proofs.expressions import symbols
 from mlrlearn.proofs.expressions.notation import LATEX, TEXT
@@ -102,6 +103,13 @@ def _listed(values: dict[str, Any]) -> str:
     return "".join(f"\n  {line}" for line in [", ".join(numbers), *matrices] if line)
 
 
+def _is_surely_nonzero(number: Expr) -> bool:
+    try:
+        return number.evalf(20, strict=True) != 0
+    except sympy.PrecisionExhausted:
+        return False
+
+
 class Equation:
     """A claim that two expressions are equal, in a setting."""
 
@@ -145,8 +153,9 @@ class Equation:
 
     def holds(self, gap: Matrix) -> bool | None:
         """Judge left − right in one example, or give None if that cannot be done exactly."""
-        same = [entry == 0 if entry.is_Rational else entry.equals(0) for entry in gap]
-        return False if False in same else all(same) or None
+        if all(entry == 0 for entry in gap.expand()):
+            return True
+        return False if any(map(_is_surely_nonzero, gap)) else None
 
     def count_agreements(self, sizes: Sequence[tuple[int, int]]) -> int:
         """Count the examples in which it holds exactly; raise at one where it does not."""

@@ -22,13 +22,16 @@ def misfit(sentence: str, *expressions: Expr) -> ProofError:
     return ill_formed(sentence.format(*slots))
 
 
+def fit_together(left: Expr, right: Expr) -> bool:
+    """Say whether two expressions can be added or equated."""
+    return left == 0 or right == 0 or shape_of(left) == shape_of(right)
+
+
 def common_shape(left: Expr, right: Expr, sentence: str) -> Shape:
     """Give the shape that two expressions share. A plain 0 has any shape."""
-    if left == 0:
-        return shape_of(right)
-    if right != 0 and shape_of(left) != shape_of(right):
+    if not fit_together(left, right):
         raise misfit(sentence, left, right)
-    return shape_of(left)
+    return shape_of(right if left == 0 else left)
 
 
 def require_square(matrix: Expr, sentence: str) -> None:

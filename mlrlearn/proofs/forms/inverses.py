@@ -41,7 +41,7 @@ class Inverses:
             return (
                 algebra.scale(inverse, 1 / times) if inverse and signs.is_nonzero(times) else None
             )
-        if len(form) == 1 and (inverse := self._by_factors(*form, size)) is not None:
+        if len(form) == 1 and (inverse := self._by_factors(next(iter(form)), size)) is not None:
             return inverse
         definite = signs.is_definite(form, size) or was_typed_definite()
         inverse = self._rank_one_update(form, size, definite)

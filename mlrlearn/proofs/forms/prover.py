@@ -47,6 +47,7 @@ class Prover:
         self.reader = Reader(self.signs, self.normal_form)
         self.used_normality = False
         self._forms: dict[Expr, Form] = {}
+        self._refused: dict[Expr, ProofError] = {}
         self._assuming = assuming
         self._events: list[Expr] = []  # random things assumed positive, which they need not be
         if almost_surely:
@@ -95,8 +96,14 @@ class Prover:
 
     def normal_form(self, expression: Expr) -> Form:
         """Give the normal form, or raise ProofError."""
+        if expression in self._refused:
+            raise self._refused[expression]
         if expression not in self._forms:
-            self._forms[expression] = self._reduce(expression)
+            try:
+                self._forms[expression] = self._reduce(expression)
+            except ProofError as error:
+                self._refused[expression] = error
+                raise
         return self._forms[expression]
 
     def gap(self, left: Expr, right: Expr) -> Form:

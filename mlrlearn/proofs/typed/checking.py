@@ -2,24 +2,21 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from itertools import pairwise
 
 import lark
 from sympy import Expr
 
 from mlrlearn.proofs.claims.display import Derivation, Line
 from mlrlearn.proofs.claims.judging import Equation, Setting
-from mlrlearn.proofs.expressions.notation import TEXT
-from mlrlearn.proofs.expressions.shapes import shape_of
+from mlrlearn.proofs.expressions.shapes import fit_together
 from mlrlearn.proofs.forms.letters import LetterProver
 from mlrlearn.proofs.forms.prover import Pair
-from mlrlearn.proofs.model import LinearModel
 from mlrlearn.proofs.refusals import Budget, ProofError, ill_formed, refusing_deep_nesting
 from mlrlearn.proofs.typed import facts, mistakes
 from mlrlearn.proofs.typed.declarations import DECLARING, Given
-from mlrlearn.proofs.typed.names import Scope, UnknownName, spelled
 from mlrlearn.proofs.typed.parsing import on_line, parse
 from mlrlearn.proofs.typed.reading import Readings, pairings, read
+from mlrlearn.proofs.typed.reasons import Reasons
 
 WORK_FOR_A_STEP = 25_000  # terms
 WORK_FOR_A_PROOF = 150_000
@@ -75,8 +72,8 @@ class Check:
         self.budget = Budget(WORK_FOR_A_STEP, within=self._whole)
 
     def _step(self, rights: Readings, reasons: list[lark.Tree]) -> None:
-        cited = [fact for reason in reasons for fact in self._cited(reason)]
         left, right = step = self.choose(self._open or self.chains[-1][-1:], rights)
+        cited = Reasons(self.given.scope, self.choose, self.budget).cited(reasons, step)
         self.verify(step, cited)
         for fact in cited:
             try:
@@ -111,43 +108,8 @@ class Check:
         except ProofError as error:
             if error.verdict == "unproved":
                 raise
-            fitting = [fact for fact in cited if 0 in fact or len({*map(shape_of, fact)}) == 1]
+            fitting = [fact for fact in cited if fit_together(*fact)]
             raise mistakes.of_step(error, *equation, fitting) from None
-
-    def _cited(self, reason: lark.Tree) -> list[Pair]:
-        """Give the equations that a reason cites."""
-        scope = self.given.scope
-        if reason.data == "definition_of":
-            if (name := spelled(str(reason.children[0]))) not in scope.symbols:
-                raise UnknownName(name)
-            if fact := facts.definition_of(scope.symbols[name]):
-                return [fact]
-            sentence = "{} has no defining equation. Write the equation that you use."
-            raise ill_formed(sentence.format(TEXT.write(scope.symbols[name])), "reason_in_words")
-        try:
-            sides = [read(side, scope) for side in reason.children]
-        except UnknownName:
-            self._check_general_rule(reason)
-            return []
-        return [self.choose(*pair) for pair in pairwise(sides)]
-
-    def _check_general_rule(self, reason: lark.Tree) -> None:
-        """Accept a reason such as (AB)' = B'A', whose letters stand for any matrices."""
-        scope, m = Scope(), LinearModel()
-        scope.symbols |= {name: m.matrix(name, m.n) for name in "ABCDM"}
-        scope.symbols |= {name: m.vector(name, m.n) for name in "abuvw"}
-        scope.symbols |= {name: m.matrix(name, 1) for name in "ck"}
-        scope.symbols |= {name: m.named(name, m.epsilon) for name in "UVWZ"}
-        for sides in pairwise([read(side, scope) for side in reason.children]):
-            rule = pairings(*sides)[0]
-            fits = 0 in rule or shape_of(rule[0]) == shape_of(rule[1])
-            if not (fits and LetterProver((), self.budget).proves(*rule)):
-                message = (
-                    f"{facts.written(rule)} is not a rule of algebra. If it holds for the symbols "
-                    "of this step, write it with those."
-                )
-                error = ProofError(message, "unjustified", mistake="missing_fact")
-                raise mistakes.of_step(error, *rule, ())
 
     def derivation(self) -> Derivation | None:
         """Give the accepted steps, to display."""

@@ -3,12 +3,14 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cache
+from itertools import combinations
 
 from sympy import Expr, S, preorder_traversal
 
 from mlrlearn.proofs.claims.judging import Setting
 from mlrlearn.proofs.expressions import nodes as ex
 from mlrlearn.proofs.expressions.notation import TEXT
+from mlrlearn.proofs.expressions.symbols import parts_of
 from mlrlearn.proofs.forms.algebra import letters_of
 from mlrlearn.proofs.forms.letters import LetterProver
 from mlrlearn.proofs.forms.prover import Pair
@@ -24,6 +26,7 @@ MISSING = {
     "missing_mean": "It uses a fact about the mean of {0}.",
     "missing_fact": "It uses more facts about {0}. Cite them, or take smaller steps.",
 }
+_MOST_TO_COMBINE = 8
 _m = LinearModel()
 
 
@@ -49,7 +52,8 @@ def definition_of(symbol: Expr) -> Pair | None:
 def definitions(*expressions: Expr) -> list[Pair]:
     """List the definitions of the symbols in some expressions, with the usual second spellings."""
     residuals = _m.Y - _m.X * _m.beta_hat
-    others = [(_m.e, residuals), (_m.SSE, residuals.T * residuals), (_m.beta_hat, _m.C * _m.Y)]
+    others = [(_m.e, residuals), (_m.SSE, residuals.T * residuals), (_m.P, _m.X * _m.C)]
+    others += [(_m.beta_hat, _m.C * _m.Y), (_m.X.T * _m.X * _m.beta_hat, _m.X.T * _m.Y)]
     return [*filter(None, map(definition_of, symbols_of(*expressions))), *others]
 
 
@@ -86,6 +90,29 @@ def assumptions(declared: Sequence[Expr]) -> list[Pair]:
             if symbol.kind == "projection":
                 found.append((symbol * symbol, symbol))
     return found
+
+
+def is_independence(fact: Pair) -> bool:
+    """Say whether a fact is Cov(U, V) = 0 for a U and a V that have no error in common."""
+    covariance, zero = fact if fact[0] != 0 else fact[::-1]
+    if not isinstance(covariance, ex.Covariance) or zero != 0:
+        return False
+    first, second = (set(parts_of(side)) for side in covariance.args)
+    return not any(isinstance(part, ex.Letter) and part.is_random for part in first & second)
+
+
+def fewest(
+    goal: Pair, pool: Sequence[Pair], budget: Budget, cited: Sequence[Pair] = ()
+) -> list[Pair] | None:
+    """Find one or two facts in a pool from which, with those `cited`, an equation follows."""
+    symbols = set(symbols_of(*goal))
+    nearest = sorted(pool, key=lambda fact: len(set(symbols_of(*fact)) - symbols))[
+        :_MOST_TO_COMBINE
+    ]
+    for group in [*combinations(nearest, 1), *combinations(nearest, 2)]:
+        if LetterProver([*cited, *group], budget).proves(*goal):
+            return list(group)
+    return None
 
 
 def _candidates(symbols: Sequence[Expr]) -> Iterator[tuple[str, Expr, Pair]]:

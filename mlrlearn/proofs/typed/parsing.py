@@ -15,10 +15,10 @@ LONGEST_LINE = 400  # characters
 MOST_LINES = 60
 DEEPEST = 50  # operations, one inside another
 
+_LATIN = str.maketrans("ΑΒΕΖΗΙΚΜΝΟΡΤΥΧ", "ABEZHIKMNOPTYX")  # Greek capitals that look the same
+_BRACKETED_REASON = re.compile(r"[(\[](by .*)[)\]]$")
 _GAP = re.compile(r"\.\.\.|…|\?|___")
-_IN_WORDS = re.compile(
-    r"(?<![a-z])by\s(.*(,|\band\b))?[^=]*[a-z]{3}[^=]*(,|\band\b|$)", re.IGNORECASE
-)
+_IN_WORDS = re.compile(r"(?<![a-z])by\s(.*(,|\band\b))?[^=]*[a-z]{3}[^=]*(,|\band\b|$)")
 
 
 @cache
@@ -67,6 +67,7 @@ def parse_line(line: str) -> lark.Tree:
     if len(line) > LONGEST_LINE:
         raise _too_large(f"A line has at most {LONGEST_LINE} characters.")
     line = unicodedata.normalize("NFD", " ".join(line.partition("#")[0].split()))
+    line = _BRACKETED_REASON.sub(r" \1", line.translate(_LATIN))
     if _GAP.search(line):
         raise ProofError("There is still a gap to fill in.", "incomplete", mistake="gap")
     try:
@@ -88,8 +89,11 @@ def parse(text: str) -> list[tuple[int, lark.Tree]]:
     lines = [(number, line) for number, line in numbered if line.partition("#")[0].strip()]
     if len(lines) > MOST_LINES:
         raise _too_large(f"A proof has at most {MOST_LINES} lines.")
-    trees = []
+    trees, carried = [], ""
     for number, line in lines:
+        line = line.partition("#")[0].strip()
+        line = line if line.startswith("=") else carried + line
+        carried = "= " if line.endswith("=") and number != lines[-1][0] else ""
         with on_line(number):
-            trees.append((number, parse_line(line)))
+            trees.append((number, parse_line(line.removesuffix("=") if carried else line)))
     return trees

@@ -17,7 +17,7 @@ import sympy
 from sympy import Expr, S
 
 from mlrlearn.proofs.expressions import nodes as ex
-from mlrlearn.proofs.expressions.shapes import shape_of
+from mlrlearn.proofs.expressions.shapes import fit_together, shape_of
 from mlrlearn.proofs.forms.scalars import HIGHEST_POWER
 from mlrlearn.proofs.model import LinearModel, SumOfSquares
 from mlrlearn.proofs.refusals import ProofError, ill_formed
@@ -36,6 +36,7 @@ _FUNCTIONS: dict[str, Callable[[Expr], Expr]] = {
     "tr": ex.Trace,
     "trace": ex.Trace,
     "rank": ex.Rank,
+    "inv": lambda matrix: ex.Power(matrix, -1),
     "sqrt": lambda number: ex.Power(number, S.Half),
     "√": lambda number: ex.Power(number, S.Half),
     "q": SumOfSquares,
@@ -44,7 +45,7 @@ _OPERATIONS: dict[str, Callable[..., Expr]] = {
     "negative": ex.Negative,
     "add": ex.Sum,
     "subtract": ex.Difference,
-    "covariance": ex.Covariance,
+    "covariance": lambda u, v=None: ex.Variance(u) if v is None else ex.Covariance(u, v),
     "squared_length": lambda vector: ex.Product(ex.Transposed(vector), vector),
 }
 
@@ -166,5 +167,5 @@ def read(tree: lark.Tree, scope: Scope) -> Readings:
 def pairings(lefts: Readings, rights: Readings) -> list[tuple[Expr, Expr]]:
     """Choose readings of the two sides of an equation that have one shape."""
     pairs = list(product(lefts, rights))
-    fitting = [(a, b) for a, b in pairs if 0 in (a, b) or shape_of(a) == shape_of(b)]
+    fitting = [(a, b) for a, b in pairs if fit_together(a, b)]
     return fitting[:4] or pairs[:1]

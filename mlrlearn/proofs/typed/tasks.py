@@ -7,7 +7,7 @@ from itertools import combinations
 from mlrlearn.proofs.claims.display import Derivation
 from mlrlearn.proofs.claims.judging import Setting
 from mlrlearn.proofs.expressions import nodes as ex
-from mlrlearn.proofs.expressions.shapes import shape_of
+from mlrlearn.proofs.expressions.shapes import fit_together
 from mlrlearn.proofs.forms.letters import LetterProver
 from mlrlearn.proofs.forms.prover import Pair
 from mlrlearn.proofs.refusals import ProofError, Verdict, ill_formed, refusing_deep_nesting
@@ -16,8 +16,6 @@ from mlrlearn.proofs.typed.checking import Check
 from mlrlearn.proofs.typed.declarations import DECLARING, Given
 from mlrlearn.proofs.typed.parsing import on_line, parse, parse_line
 from mlrlearn.proofs.typed.reading import read
-
-_MOST_TO_COMBINE = 8
 
 
 @dataclass(frozen=True)
@@ -107,7 +105,7 @@ class _Attempt(Check):
     def _shown(self) -> list[Pair]:
         """List the equations that the accepted steps have shown, from the start of each chain."""
         pairs = [(start, side) for start, *sides in self.chains for side in sides]
-        return [(a, b) for a, b in pairs if 0 in (a, b) or shape_of(a) == shape_of(b)]
+        return [(a, b) for a, b in pairs if fit_together(a, b)]
 
     def _reaches_the_goal(self) -> bool:
         """One chain can show the goal, or two chains that meet."""
@@ -158,14 +156,13 @@ class _Attempt(Check):
                 f"{facts.written(fact)} is what you are asked to prove, so it cannot be cited."
             )
             raise ProofError(message, "unjustified", mistake="cites_goal")
+        if facts.is_independence(fact):
+            return [fact]
         lemmas = [(chain[0], chain[-1]) for chain in self.chains]
         pool = [known for known in results if known in earlier + lemmas] + assumed
         pool = [known for known in pool if not algebra.says_the_same(known, task.goal)]
-        pool.sort(key=lambda known: len(set(facts.symbols_of(*known)) - symbols))
-        del pool[_MOST_TO_COMBINE:]
-        for group in [*combinations(pool, 1), *combinations(pool, 2)]:
-            if LetterProver(group, self.budget).proves(*fact):
-                return group
+        if group := facts.fewest(fact, pool, self.budget):
+            return group
         message = (
             f"{facts.written(fact)} is true, but it is not a definition, an assumption or one of "
             "the earlier results. Prove it first, in a chain of its own, and then cite it."

@@ -40,5 +40,6 @@ for (const article of document.querySelectorAll(".bd-article")) {
   }).observe(article);
   article.addEventListener("toggle", fit, true);
   document.fonts.addEventListener("loadingdone", fit);
+  addEventListener("load", fit);
   fit();
 }

@@ -16,6 +16,7 @@ from mlrlearn.formula.columns import Column, Factor, as_factor, as_numbers, logi
 from mlrlearn.formula.frame import Frame
 from mlrlearn.formula.functions import (
     FUNCTIONS,
+    LISTS,
     NO_LEVEL,
     ON_ANY_COLUMN,
     ON_NUMBERS,
@@ -88,7 +89,7 @@ class Evaluation:
             case ast.Name(name) if name in self.variable.columns:
                 return self.frame.columns[self.variable.columns[name]]
             case ast.Call(ast.Name("c")):
-                raise self._refusal("c() only lists the levels or labels of factor().")
+                raise self._refusal("c() only lists the levels or labels of factor(), or knots.")
             case ast.Call(ast.Name(name)):
                 return self._call(name, node)
             case ast.Compare(left, [ast.Eq() | ast.NotEq() as op], [ast.Constant(str(level))]):
@@ -121,7 +122,9 @@ class Evaluation:
         if isinstance(value, str):
             raise self._refusal(f'"{value}" is text. Write a column name without quotation marks.')
         if isinstance(value, np.ndarray) and value.ndim == 2:
-            raise self._refusal("poly() gives several columns, so it must be a term by itself.")
+            raise self._refusal(
+                "poly(), ns() and bs() give several columns, so each must be a term by itself."
+            )
         if name is None and not isinstance(value, Factor | np.ndarray):
             return value
         self.numeric.update([name] if name is not None else [])
@@ -148,7 +151,10 @@ class Evaluation:
         function, memory = FUNCTIONS[name], self.memory.setdefault(node, {})
         read = self._argument if name in ON_ANY_COLUMN else self._numbers
         args = [read(argument) for argument in node.args]
-        options = {keyword.arg: read(keyword.value) for keyword in node.keywords}
+        options = {
+            keyword.arg: (self._argument if keyword.arg in LISTS else read)(keyword.value)
+            for keyword in node.keywords
+        }
         remembers = name in ON_NUMBERS or name in ON_ANY_COLUMN
         try:
             call = signature(function).bind(*[memory] * remembers, *args, **options)

@@ -13,9 +13,11 @@ from formulaic.transforms import poly
 
 from mlrlearn.errors import MlrError, listing, unknown
 from mlrlearn.formula.columns import Column, Factor, as_factor, as_text, level_label, parse_levels
+from mlrlearn.formula.splines import bs, ns
 from mlrlearn.numerics.arrays import Array
 
 MAX_DEGREE = 30
+LISTS = ("knots", "Boundary_knots")  # the options of a function on numbers that take c(…)
 NO_LEVEL = 'There is no level "{name}".'
 
 
@@ -146,6 +148,8 @@ ON_NUMBERS: dict[str, Callable[..., Any]] = {
     "scale": _scale,
     "center": lambda memory, x: _scale(memory, x, scale=False),
     "poly": _poly,
+    "ns": ns,
+    "bs": bs,
 }
 ON_ANY_COLUMN: dict[str, Callable[..., Any]] = {
     "I": lambda memory, x: x,

@@ -108,6 +108,34 @@ def read_hypothesis(text: str, design: Design) -> Hypothesis:
     return _hypothesis(L, c, design.names)
 
 
+def read_combinations(texts: str | Sequence[str], design: Design) -> tuple[Array, Array, list[str]]:
+    """Read expressions such as "a - b, 2*a + 1" as the rows of Lβ + c, each with a label."""
+    text = ", ".join(map(str, np.ravel(texts)))
+    code, groups = _safe_names(text, design)
+    p = len(design.names)
+    try:
+        trees = [ast.parse(part.strip(), mode="eval").body for part in re.split("[,;]", code)]
+        with np.errstate(all="ignore"):
+            rows = np.vstack([_linear(tree, groups, p) for tree in trees])
+        if not np.isfinite(rows).all() or not rows[:, :p].any(axis=1).all():
+            raise SyntaxError("no coefficient")
+    except (SyntaxError, RecursionError, MemoryError):
+        raise MlrError(
+            f'"{text}" is not a linear combination of the coefficients. Write one such as '
+            f'"a - b" or "(a + b)/2", with no = sign, from: {listing(design.names)}.'
+        ) from None
+
+    def part(weight: float, name: str) -> tuple[float, str]:
+        size = f"{abs(weight):.6g}"
+        return weight, size if not name else name if size == "1" else f"{size}·{name}"
+
+    names, labels = [*design.names, ""], []
+    for row in rows:
+        plus_first = [*np.flatnonzero(row > 0), *np.flatnonzero(row < 0)]
+        labels.append(signed_sum(part(row[j], names[j]) for j in plus_first).replace("−", "-"))
+    return rows[:, :p], rows[:, p], labels
+
+
 def _choices(design: Design) -> dict[str, list[int]]:
     terms = {term_label(term): list(span) for term, span in design.spans.items()}
     return terms | {name: [j] for j, name in enumerate(design.names)}

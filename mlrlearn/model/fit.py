@@ -13,6 +13,9 @@ from mlrlearn.formula.terms import term_label
 from mlrlearn.formula.variables import columns_of
 from mlrlearn.model import diagnostics, inference, prediction
 from mlrlearn.model.display import InWords, Table, number
+from mlrlearn.model.groups import estimates, means
+from mlrlearn.model.groups.estimates import Estimates
+from mlrlearn.model.groups.means import Names
 from mlrlearn.model.remedies import checks
 from mlrlearn.model.remedies.bootstrap import Bootstrap, bootstrap
 from mlrlearn.model.remedies.box_cox import BoxCox, box_cox
@@ -227,6 +230,57 @@ class Fit(Workings, InWords):
         True
         """
         return inference.confidence_region(self, terms, level)
+
+    # Combinations and groups (lecture 16)
+
+    def estimate(
+        self, text: Names, level: float = 0.95, adjust: str = "none", *, rank: int | None = None
+    ) -> Estimates:
+        """Estimate combinations λᵀβ, separated by commas, each with λᵀβ̂ ± c × se(λᵀβ̂).
+
+        With adjust="bonferroni" the intervals hold all at once. With "scheffe" they hold for
+        every combination of those listed, or of a larger space whose dimension is `rank`.
+
+        >>> fit.estimate("Lactic - H2S")
+                      estimate     se   lower  upper  p_value
+        Lactic - H2S     15.94  8.735  -1.981  33.86  0.07908
+        Each 95% interval and p-value stands alone, on 27 degrees of freedom.
+        """
+        return estimates.estimate(self, text, level, adjust, rank)
+
+    def means(
+        self, factor: Names, by: Names | None = None, *, level: float = 0.95, at: Any = None
+    ) -> Estimates:
+        """Estimate the mean response at each level of a factor, within each level of `by`.
+
+        Other factors are averaged over with equal weights. Numeric predictors are held at their
+        means before any transform, or at the values in `at`, such as {"x": 5}.
+
+        >>> looms = mlr.lm("breaks ~ wool + tension", mlr.load("warpbreaks"))
+        >>> looms.means("tension")["estimate"].round(1).to_dict()
+        {'H': 21.7, 'L': 36.4, 'M': 26.4}
+        """
+        return means.means(self, factor, by, level, at)
+
+    def pairwise(
+        self,
+        factor: Names,
+        by: Names | None = None,
+        adjust: str = "tukey",
+        *,
+        level: float = 0.95,
+        at: Any = None,
+    ) -> Estimates:
+        """Estimate each later level's mean less each earlier one's, as `means` gives them.
+
+        `adjust` is "tukey", "bonferroni" or "scheffe", for intervals that hold all at once within
+        each level of `by`; or "none".
+
+        >>> looms = mlr.lm("breaks ~ wool + tension", mlr.load("warpbreaks"))
+        >>> looms.pairwise("tension")["p_value"].round(4).to_dict()
+        {'L - H': 0.0011, 'M - H': 0.4474, 'M - L': 0.0336}
+        """
+        return means.pairwise(self, factor, by, adjust, level, at)
 
     # Variation, and choosing a model (lectures 7 and 10)
 

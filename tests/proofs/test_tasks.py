@@ -107,3 +107,24 @@ def test_the_work_for_an_answer_is_bounded():
 def test_a_faulty_task_is_refused(faulty):
     with pytest.raises(ProofError):
         Task(*faulty)
+
+
+@pytest.mark.parametrize(
+    ("last", "mistake"),
+    [
+        ("= P", None),
+        ("= H", "name"),
+        ("= P by HH = H", "name"),
+        ("= P by symmetry", "reason_in_words"),
+        ("= (P", "syntax"),
+        ("P", "syntax"),
+        ("= ...", "gap"),
+    ],
+)
+def test_proofreading_finds_only_what_cannot_be_read(last, mistake):
+    text = f"PP = I by P = 0\n= XP by AB = BA\n= X^-1 by definition\n{last}"
+    if mistake is None:
+        return IDEMPOTENT.proofread(text)
+    with pytest.raises(ProofError) as caught:
+        IDEMPOTENT.proofread(text)
+    assert (caught.value.mistake, caught.value.line) == (mistake, 4)

@@ -1,10 +1,10 @@
 """Checking a typed proof: each step must be true, and must follow from its reasons."""
 
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 
 import lark
-from sympy import Expr
+from sympy import Expr, S
 
 from mlrlearn.proofs.claims.display import Derivation, Line
 from mlrlearn.proofs.claims.judging import Equation, Setting
@@ -20,6 +20,7 @@ from mlrlearn.proofs.typed.reasons import Reasons
 
 WORK_FOR_A_STEP = 25_000  # terms
 WORK_FOR_A_PROOF = 150_000
+_UNREADABLE = ("syntax", "name", "reason_in_words", "too_large", "gap", "empty", "assumes")
 _MARK = "proved for all n and p, from this reason"
 
 
@@ -60,18 +61,23 @@ class Check:
         if start is not None:
             if self._open or (reasons and not sides):
                 raise ill_formed("A step starts with =.", "syntax")
-            self._open = read(start, self.given.scope)
+            self._open = self.read(start)
         elif not (self._open or self.chains):
             raise ill_formed("Write the expression to start from before the first =.", "syntax")
         for side in sides:
             self.start_step()
-            self._step(read(side, self.given.scope), reasons.children if reasons else [])
+            self.step(self.read(side), reasons.children if reasons else [])
 
     def start_step(self) -> None:
         """Allow the work of one more step."""
         self.budget = Budget(WORK_FOR_A_STEP, within=self._whole)
 
-    def _step(self, rights: Readings, reasons: list[lark.Tree]) -> None:
+    def read(self, tree: lark.Tree) -> Readings:
+        """Give the readings of one side."""
+        return read(tree, self.given.scope)
+
+    def step(self, rights: Readings, reasons: list[lark.Tree]) -> None:
+        """Check the step to the next side, and add it as a line."""
         left, right = step = self.choose(self._open or self.chains[-1][-1:], rights)
         cited = Reasons(self.given.scope, self.choose, self.budget).cited(reasons, step)
         self.verify(step, cited)
@@ -84,6 +90,11 @@ class Check:
         if not LetterProver(cited, self.budget).proves(left, right):
             raise facts.unjustified(step, cited, self.setting)
         reason = ", ".join(map(facts.written, cited)) or "algebra"
+        self.accept(step, reason)
+
+    def accept(self, step: Pair, reason: str) -> None:
+        """Add a step to its chain."""
+        left, right = step
         self.lines.append(Line(right, reason, "proved", _MARK, "=", left if self._open else None))
         self.chains += [[left]] if self._open else []
         self.chains[-1].append(right)
@@ -114,6 +125,33 @@ class Check:
     def derivation(self) -> Derivation | None:
         """Give the accepted steps, to display."""
         return self.setting.derivation(self.chains[0][0], self.lines) if self.lines else None
+
+
+class Proofreading(Check):
+    """A check that refuses only what cannot be read, and lets any step pass."""
+
+    def read(self, tree: lark.Tree) -> Readings:
+        with only_if_unreadable():
+            return super().read(tree)
+        return [S.Zero]
+
+    def step(self, rights: Readings, reasons: list[lark.Tree]) -> None:
+        step = (self._open or self.chains[-1])[-1], rights[0]
+        reader = Reasons(self.given.scope, lambda *sides: pairings(*sides)[0], self.budget)
+        for reason in reasons:
+            with only_if_unreadable():
+                reader.cited([reason], step)
+        self.accept(step, "")
+
+
+@contextmanager
+def only_if_unreadable() -> Iterator[None]:
+    """Drop any refusal that is about the mathematics, and not about how it is typed."""
+    try:
+        yield
+    except ProofError as error:
+        if error.verdict != "unproved" and error.mistake in _UNREADABLE:
+            raise
 
 
 @refusing_deep_nesting

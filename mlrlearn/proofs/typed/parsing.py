@@ -16,6 +16,15 @@ MOST_LINES = 60
 DEEPEST = 50  # operations, one inside another
 
 _LATIN = str.maketrans("ΑΒΕΖΗΙΚΜΝΟΡΤΥΧ", "ABEZHIKMNOPTYX")  # Greek capitals that look the same
+_LATEX = [  # replaced in this order
+    (r"\$|\\left|\\right|\\[,;! ]", " "),
+    (r"\\(?:mathbf|mathrm|mathsf|mathbb|boldsymbol|operatorname|text)\s*\{([\\\w]+)\}", r"\1"),
+    (r"\\(?:wide)?(hat|tilde|bar)\s*(?:\{\s*(\\?\w+)\s*\}|(\\[A-Za-z]+|\w))", r"\2\3_\1"),
+    (r"\\top", "T"),
+    (r"\\(?:cdot|times)", "*"),
+    (r"\\\|", "‖"),
+    (r"\\(?=[A-Za-z]{2})", " "),
+]
 _BRACKETED_REASON = re.compile(r"[(\[](by .*)[)\]]$")
 _GAP = re.compile(r"\.\.\.|…|\?|___")
 _IN_WORDS = re.compile(r"(?<![a-z])by\s(.*(,|\band\b))?[^=]*[a-z]{3}[^=]*(,|\band\b|$)")
@@ -68,6 +77,8 @@ def parse_line(line: str) -> lark.Tree:
         raise _too_large(f"A line has at most {LONGEST_LINE} characters.")
     line = unicodedata.normalize("NFD", " ".join(line.partition("#")[0].split()))
     line = _BRACKETED_REASON.sub(r" \1", line.translate(_LATIN))
+    for command, plain in _LATEX:
+        line = re.sub(command, plain, line)
     if _GAP.search(line):
         raise ProofError("There is still a gap to fill in.", "incomplete", mistake="gap")
     try:

@@ -12,7 +12,7 @@ from mlrlearn.proofs.forms.letters import LetterProver
 from mlrlearn.proofs.forms.prover import Pair
 from mlrlearn.proofs.refusals import ProofError, Verdict, ill_formed, refusing_deep_nesting
 from mlrlearn.proofs.typed import facts
-from mlrlearn.proofs.typed.checking import Check
+from mlrlearn.proofs.typed.checking import Check, Proofreading, only_if_unreadable
 from mlrlearn.proofs.typed.declarations import DECLARING, Given
 from mlrlearn.proofs.typed.parsing import on_line, parse, parse_line
 from mlrlearn.proofs.typed.reading import read
@@ -66,6 +66,12 @@ class Task:
         check.verify(equation, ())
         return equation
 
+    @refusing_deep_nesting
+    def proofread(self, text: str) -> None:
+        """Raise ProofError if an answer cannot be read. It tells nothing about the steps."""
+        with only_if_unreadable():
+            _run(Proofreading(self.given.copy()), text)
+
     def judge(self, text: str) -> Judgement:
         """Judge an answer. It runs no code, its work is bounded, and it does not raise."""
         attempt = _Attempt(self)
@@ -78,6 +84,17 @@ class Task:
         return Judgement("accepted", attempt.derivation())
 
 
+def _run(check: Check, text: str) -> None:
+    lines = parse(text)
+    for number, tree in lines:
+        if tree.data in DECLARING and tree.data != "definition":
+            with on_line(number):
+                message = "An answer can define names with “let”, but cannot assume anything."
+                raise ProofError(message, "unjustified", mistake="assumes")
+    check.given.take(lines, may_replace="")
+    check.run(lines)
+
+
 class _Attempt(Check):
     """A check that also limits what is cited, and asks that the goal is reached."""
 
@@ -87,14 +104,7 @@ class _Attempt(Check):
 
     @refusing_deep_nesting
     def judge(self, text: str) -> None:
-        lines = parse(text)
-        for number, tree in lines:
-            if tree.data in DECLARING and tree.data != "definition":
-                with on_line(number):
-                    message = "An answer can define names with “let”, but cannot assume anything."
-                    raise ProofError(message, "unjustified", mistake="assumes")
-        self.given.take(lines, may_replace="")
-        self.run(lines)
+        _run(self, text)
         self.start_step()
         if not self._reaches_the_goal():
             message = (

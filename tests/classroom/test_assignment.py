@@ -161,7 +161,7 @@ def test_hand_in_lists_what_is_missing_and_finds_the_conclusions_of_a_renamed_fi
     lab.check(7, sigma2=1)
     lab.check(13, point="ten")
     listed = [
-        "You have full answers to 1 of 2 exercises",
+        "The id 007 has full answers to 1 of 2 exercises",
         "  ● Exercise 7. Will be graded: sigma2 = 1.",
         "  ? Exercise 13. Not in the form asked for: point. Missing: lower.",
     ]

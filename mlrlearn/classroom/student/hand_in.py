@@ -24,7 +24,7 @@ def review(
     """List the answers that will be graded, and what the latest saved copy lacks, if there is one.
 
     >>> review({}, Ledger(Stamp("cheddar", "007", "5e1f")), copies={}).headline
-    'You have full answers to 0 of 0 exercises'
+    'The id 007 has full answers to 0 of 0 exercises'
     """
     lines = [_exercise(number, parts, ledger.values(number)) for number, parts in forms.items()]
     complete = sum(line.mark == HELD for line in lines)
@@ -32,7 +32,8 @@ def review(
         path = max(copies, key=lambda path: path.stat().st_mtime_ns)
         lines += _remarks(path, copies[path], forms)
     ready = complete == len(forms) and all(line.mark != DOUBTFUL for line in lines)
-    headline = f"You have full answers to {complete} of {len(forms)} exercises"
+    student = ledger.stamp.student
+    headline = f"The id {student} has full answers to {complete} of {len(forms)} exercises"
     return Shown(headline, [*lines, _SAVE], GREEN if ready else AMBER)
 
 

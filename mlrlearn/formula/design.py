@@ -51,6 +51,25 @@ class Design:
             sources += [self.numeric.intersection(used)] * len(span)
         return sources
 
+    @property
+    def learns(self) -> bool:
+        """Whether a transform, such as scale or ns, takes something from the other rows."""
+        return any(self.memory.values())
+
+    def relearnt(self, training: Array) -> tuple[Array, Array]:
+        """Give X and y for all rows, with transforms learnt from those marked True alone."""
+        fresh, response = replace(self, memory={}), self.formula.response
+        fresh.encode(rows := self.frame.take(training))
+        Evaluation(response, rows, fresh.memory).result()
+        return fresh.encode(self.frame)[0], _response(response, self.frame, fresh.memory)
+
+    def with_terms(self, terms: Sequence[Term]) -> "Design":
+        """Make the design of some of the terms, on the same rows."""
+        formula = self.formula.with_terms(terms)
+        used = columns_of([formula.response, *formula.predictors])
+        frame = replace(self.frame, columns={name: self.frame.columns[name] for name in used})
+        return Design(formula, *_encoding(formula, frame), self.table, self.weights, self.times)
+
     def take(self, keep: Array) -> "Design":
         """Keep the rows marked True. Levels and transforms stay as all rows made them."""
         X, y, frame = np.asfortranarray(self.X[keep]), self.y[keep], self.frame.take(keep)
@@ -92,6 +111,15 @@ def build_design(formula_text: str, data: Any, weights: Any = None, ar1: Any = N
             frame, weights = frame.take(positive), weights.take(positive)
     if len(frame.index) < 2:
         raise MlrError(frame.with_losses(f"There are too few rows to fit: {len(frame.index)}."))
+    encoding = _encoding(formula, frame)
+    times = None if ar1 is None else read_times(ar1, table, frame)
+    return Design(formula, *encoding, table.copy(deep=_COPIES_SHARE), weights, times)
+
+
+def _encoding(
+    formula: Formula, frame: Frame
+) -> tuple[Array, Array, Any, Any, Frame, Any, Any, Any]:
+    """Give the fields of a design, from X to memory."""
     memory: dict[ast.AST, dict[str, Any]] = {}
     y = _response(formula.response, frame, memory)
 
@@ -112,9 +140,7 @@ def build_design(formula_text: str, data: Any, weights: Any = None, ar1: Any = N
         if not isinstance(column, Factor):
             frame.columns[name] = held[name] if name in held and column.dtype == float else +column
     levels = {v: value.levels for v, value in values.items() if isinstance(value, Factor)}
-    times = None if ar1 is None else read_times(ar1, table, frame)
-    encoding = tuple(names), spans, frame, frozenset(numeric), levels, memory
-    return Design(formula, X, y, *encoding, table.copy(deep=_COPIES_SHARE), weights, times)
+    return X, y, tuple(names), spans, frame, frozenset(numeric), levels, memory
 
 
 def _read(text: str, table: pd.DataFrame) -> Formula:

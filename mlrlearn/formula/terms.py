@@ -38,6 +38,12 @@ class Formula:
     def predictors(self) -> list[Variable]:
         return list(dict.fromkeys(variable for term in self.terms for variable in term))
 
+    def with_terms(self, terms: Sequence[Term]) -> "Formula":
+        """Keep these terms, and write the text that would be typed for them."""
+        parts = [":".join(variable.typed for variable in term) for term in terms] or ["1"]
+        text = f"{self.response.typed} ~ {' + '.join(parts)}{'' if self.intercept else ' - 1'}"
+        return Formula(text, self.response, tuple(terms), self.intercept, repeats_response=False)
+
 
 def term_label(term: Term) -> str:
     """Name a term as R does."""

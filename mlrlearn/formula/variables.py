@@ -52,6 +52,12 @@ class Variable:
         """The column's name, if the variable is just a column."""
         return self.columns.get(self.code)
 
+    @property
+    def typed(self) -> str:
+        """The label as a formula needs it, with backticks round a name that is not plain."""
+        plain = self.column is None or self.column.replace(".", "_").isidentifier()
+        return self.label if plain and self.column != "." else f"`{self.column}`"
+
 
 def columns_of(variables: Sequence[Variable]) -> list[str]:
     """List the columns that these variables use, each once."""

@@ -25,7 +25,7 @@ _NOT_GIVEN = 'The new data have no column "{name}", which the model needs.'
 def predict(fit: Workings, new: Any) -> pd.Series:
     """Give Ŷ₀ = x₀ᵀβ̂."""
     frame, X = _new_rows(as_table(new, "new"), fit)
-    return pd.Series(_spread(fit.solution.predict(X), frame), frame.all_rows, name="fit")
+    return pd.Series(spread(fit.solution.predict(X), frame), frame.all_rows, name="fit")
 
 
 def mean_interval(fit: Workings, new: Any, level: float) -> Table:
@@ -74,19 +74,23 @@ def _interval(fit: Workings, frame: Frame, X: Array, level: float, sigma2: Float
     lower, upper = t_interval(centre, prediction_se(sigma2, mean_se), covariance.df, level)
     outside = beyond_the_data(h0, fit.ordinary.leverage) | _out_of_range(frame, fit.design)
     numbers = {"fit": centre, "lower": lower, "upper": upper, "leverage": h0}
-    columns = {name: _spread(values, frame) for name, values in numbers.items()}
-    columns["extrapolation"] = _spread(outside, frame) == 1
+    columns = {name: spread(values, frame) for name, values in numbers.items()}
+    columns["extrapolation"] = spread(outside, frame) == 1
     return Table(columns, frame.all_rows, copy=False)
 
 
 def _new_rows(table: pd.DataFrame, fit: Workings) -> tuple[Frame, Array]:
+    frame, X = encode_new(table, fit.design)
+    refusal = "The mean at new row {row} is not estimable."
+    return frame, fit.aliases.estimable_rows(X, frame.row_name, refusal)
+
+
+def encode_new(table: pd.DataFrame, design: Design) -> tuple[Frame, Array]:
     """Give the new rows that are complete, and x₀ᵀ for each of them."""
-    design, aliases = fit.design, fit.aliases
     frame = complete_rows(table, columns_of(design.formula.predictors), _NOT_GIVEN)
     for name, column in frame.columns.items():
         frame.columns[name] = spelt_like(column, design.frame.columns[name])
     X = np.empty((0, len(design.names))) if frame.index.empty else design.encode(frame)[0]
-    X = aliases.estimable_rows(X, frame.row_name, "The mean at new row {row} is not estimable.")
     return frame, X
 
 
@@ -99,10 +103,10 @@ def _out_of_range(frame: Frame, design: Design) -> Array:
     return outside
 
 
-def _spread(values: Array, frame: Frame) -> Array:
+def spread(values: Array, frame: Frame) -> Array:
     """Put each result back in its own row, with NaN in the incomplete rows."""
     if not frame.n_missing:
         return values
-    spread = np.full(len(frame.used), np.nan)
-    spread[frame.used] = values
-    return spread
+    whole = np.full(len(frame.used), np.nan)
+    whole[frame.used] = values
+    return whole

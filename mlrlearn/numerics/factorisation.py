@@ -147,7 +147,7 @@ def factorise(X: Array, Y: Array) -> tuple[QR, Array, Array]:
     """
     (n, p), m = X.shape, Y.shape[1]
     low, high = X.min(axis=0), X.max(axis=0)
-    _check_scale([*np.maximum(high, -low).tolist(), max(Y.max(), -Y.min())])
+    check_scale([*np.maximum(high, -low).tolist(), max(Y.max(), -Y.min())])
     ones = _leading_ones(X, low, high)
     shift = _exact_shift(low, high) * (1 - ones) * ones.any()
     R, effects, sse = np.zeros((p, p), order="F"), np.zeros((p, m), order="F"), np.zeros(m)
@@ -169,7 +169,8 @@ def triangle(A: Array) -> Array:
     return R
 
 
-def _check_scale(sizes: list[float]) -> None:
+def check_scale(sizes: list[float]) -> None:
+    """Refuse a column of [X y] whose largest value is out of range."""
     for j, size in enumerate(sizes):
         if size != 0 and not 1 / LARGEST <= size <= LARGEST:
             raise ScaleError(f"X[:, {j}]" if j < len(sizes) - 1 else "y", size, j)

@@ -1,0 +1,1 @@
+"""Judging a model by rows that it has not seen, and choosing one (lectures 17 and 18)."""

@@ -117,11 +117,14 @@ class Shrunk(InWords):
         if missing := self.design.frame.n_missing:
             heading = "{} fit of {} to {} rows ({} left out for missing values)"
         penalty = "Penalty: {}, chosen by cross-validation" if self._scores else "Penalty: {}"
-        values = (f"{name} = {number(value)}" for name, value in self.coef.items())
+        coef = self.coef
+        values = (f"{name} = {number(value)}" for name, value in coef.items() if value)
+        zeros = [f"Exactly 0: {listing(coef.index[coef == 0])}"] if (coef == 0).any() else []
         return [
             heading.format(self.method, self.design.formula.text, len(self.design.y), missing),
             penalty.format(number(self.penalty)),
             f"Coefficients: {listing(values)}",
+            *zeros,
         ]
 
 

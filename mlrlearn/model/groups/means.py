@@ -27,7 +27,9 @@ def means(fit: Workings, factor: Names, by: Names | None, level: float, at: Any)
     L = _estimable(fit, grid, L, lambda i: grid.describe(names, cells[i]), "The mean at {row}")
     family, notes = Family("none", level, 1), _notes(grid, own, outer)
     centre, se = fit.solution.predict(L), fit.covariance.se_at(L)
-    return tabulate(fit, centre, se, _index(cells, names), family, *notes)
+    table = tabulate(fit, centre, se, _index(cells, names), family, *notes)
+    table.attrs["interacts_with"] = _hidden_partners(grid, own, outer)
+    return table
 
 
 def pairwise(
@@ -59,7 +61,9 @@ def pairwise(
         notes.insert(0, f"The adjustment is within each level of {listing(outer)}.")
     centre, se = fit.solution.predict(L), fit.covariance.se_at(L)
     index = _index(rows, [*outer, ":".join(own)])
-    return tabulate(fit, centre, se, index, Family(adjust, level, size), *notes)
+    table = tabulate(fit, centre, se, index, Family(adjust, level, size), *notes)
+    table.attrs["interacts_with"] = _hidden_partners(grid, own, outer)
+    return table
 
 
 def _factors(grid: Grid, factor: Names, by: Names | None) -> tuple[list[str], list[str]]:
@@ -92,6 +96,13 @@ def _estimable(
         raise
 
 
+def _hidden_partners(grid: Grid, own: list[str], outer: list[str]) -> list[str]:
+    """List the columns that share a term with the factor, and that the table does not show."""
+    terms = [columns_of(term) for term in grid.design.formula.terms]
+    partners = dict.fromkeys(name for term in terms if {*own} & {*term} for name in term)
+    return [name for name in partners if name not in (*own, *outer)]
+
+
 def _notes(grid: Grid, own: list[str], outer: list[str]) -> Iterator[str]:
     """Say what was averaged over and held fixed, and where that hides something."""
     formula, shown = grid.design.formula, [*outer, *own]
@@ -101,15 +112,13 @@ def _notes(grid: Grid, own: list[str], outer: list[str]) -> Iterator[str]:
         yield f"Averaged equally over the levels of {listing(averaged)}."
     if grid.held:
         yield f"Held at {listing(f'{name} = {number(x)}' for name, x in grid.held.items())}."
-    terms = [columns_of(term) for term in formula.terms]
-    partners = dict.fromkeys(name for term in terms if {*own} & {*term} for name in term)
-    for name in partners:
+    for name in _hidden_partners(grid, own, outer):
         if name in averaged:
             yield (
                 f"This averages over the interaction of {listing(own)} with {name}, so it may "
                 f'hold at no level of {name}. To see each, pass by="{name}".'
             )
-        elif name in grid.held:
+        else:
             yield (
                 f"There is an interaction of {listing(own)} with {name}, so the differences "
                 f"change with {name}. For another value, pass at=."

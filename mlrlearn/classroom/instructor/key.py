@@ -43,6 +43,7 @@ class Key:
     students: list[Student]
     title: str = ""  # a key of version 1 has neither a title
     ticket: str = ""  # nor a ticket for the class's notebook
+    texts: dict[str, list[str]] = field(default_factory=dict)  # of the options, by "exercise part"
 
     def open_lab(self, folder: Path, named: str | None = None) -> Lab:
         """Load the lab that was set, from where the key says unless it is `named`."""
@@ -110,4 +111,5 @@ def _key(content: dict[str, Any]) -> Key:
         table_from_json(student.data)  # fails now, if it ever would
     forms = {int(number): dict(parts) for number, parts in content["forms"].items()}
     title, ticket = content.get("title", ""), content.get("ticket", "")
-    return Key(content["lab"], list(content["files"]), forms, students, title, ticket)
+    texts = {part: list(some) for part, some in content.get("texts", {}).items()}
+    return Key(content["lab"], list(content["files"]), forms, students, title, ticket, texts)

@@ -19,6 +19,7 @@ from mlrlearn.classroom.instructor.assigning.handout import Handout, renew
 from mlrlearn.classroom.instructor.key import FILE, Key, Student, read_key, ways_to, write_key
 from mlrlearn.classroom.instructor.progress import progress
 from mlrlearn.classroom.instructor.ranges import choose_exercises
+from mlrlearn.classroom.instructor.reordering import in_step_with
 from mlrlearn.classroom.platforms.export import Person
 from mlrlearn.classroom.student.form_json import form_to_json
 from mlrlearn.classroom.student.table_json import table_to_json
@@ -53,7 +54,7 @@ def assign(
     lab = find_lab(name)
     if lab.vary is None:
         raise MlrError(f"The {lab.name} lab is for practice only: it has no data to vary.")
-    key = _titled(_key_so_far(lab, name, out, exercises), out)
+    key = in_step_with(lab, _titled(_key_so_far(lab, name, out, exercises), out))
     enrolment = enrol(key.students, roster)
     if taken := [str(_file(out, one)) for one in enrolment.newcomers if _file(out, one).exists()]:
         raise MlrError(

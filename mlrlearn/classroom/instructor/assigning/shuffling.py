@@ -11,9 +11,7 @@ from nbformat.v4 import new_code_cell
 from mlrlearn.classroom.instructor.key import Student
 from mlrlearn.exercises.authoring.options import Options, lettered
 
-_MARK = (
-    "\n\n<!-- options --> "  # then a line with the exercise and part, and a line for each option
-)
+_MARK = "\n\n<!-- options --> "  # then the exercise and part, and a line for each option
 _FIXED = re.compile(r"(?<![\w\\])\([a-z]\)|attachment:")  # cites a letter, or has a pasted picture
 _SHOW = '# Run this cell to see the options, in your own order.\nlab.options({}, "{}")'
 

@@ -15,6 +15,7 @@ from mlrlearn.classroom.instructor.grading.submissions import Desk, Submission
 from mlrlearn.classroom.instructor.grading.uploads import uploads
 from mlrlearn.classroom.instructor.key import Key, Student, read_key
 from mlrlearn.classroom.instructor.progress import progress
+from mlrlearn.classroom.instructor.reordering import in_step_with
 from mlrlearn.classroom.platforms.export import Export
 from mlrlearn.classroom.platforms.recognition import read_export
 from mlrlearn.classroom.student.table_json import table_from_json
@@ -89,6 +90,7 @@ def grade(folder: Path, submissions: Path, options: Options) -> Results:
     """Grade a folder or zip of notebooks against the key in an assignment's folder."""
     key = read_key(folder)
     lab = key.open_lab(folder, options.lab)
+    key = in_step_with(lab, key)
     gradebook = read_export(options.gradebook, options.encoding) if options.gradebook else None
     maximum = gradebook.prepare(options.column, options.maximum) if gradebook else options.maximum
     scheme = Scheme(read_weights(options.weights, lab, key.forms), options.conclusions, maximum)

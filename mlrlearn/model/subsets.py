@@ -13,7 +13,6 @@ from mlrlearn.model.lm import fit_design
 from mlrlearn.numerics.arrays import Array, sum_of_squares
 from mlrlearn.numerics.subset_sweep import subset_sse
 from mlrlearn.theory import selection
-from mlrlearn.theory.least_squares import LeastSquares
 from mlrlearn.theory.variation import adjusted_r_squared, r_squared
 
 MAX_TERMS = 20
@@ -57,7 +56,8 @@ def all_subsets(formula: str, data: Any, *, weights: Any = None) -> Table:
     order = _by_size_then_fit(p, sse)
     order = _with_main_effects(order, design.formula.terms)
     sse, p, centred = sse[order], p[order].astype(int), centred[order]
-    about_mean = LeastSquares.solve(ones[:, None], whiten(y - y[0])).sse
+    moved = whiten(y - y[0])  # a large offset would blur the mean
+    about_mean = sum_of_squares(moved - ones * (ones @ moved) / (ones @ ones))
     sst = np.where(centred, about_mean, sum_of_squares(whiten(y)))
     for_weights = -2 * full.whitening.log_determinant
     columns = {

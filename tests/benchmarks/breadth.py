@@ -31,6 +31,10 @@ CALLS = {
     "anova, both kinds": lambda data, fit: (fit.anova(), fit.anova("partial")),
     "prediction_interval at every row": lambda data, fit: fit.prediction_interval(data),
     "influence": lambda data, fit: fit.influence(),
+    "dfbetas": lambda data, fit: fit.dfbetas(),
+    "lm, weighted": lambda data, fit: mlr.lm(FORMULA, data, weights="w"),
+    "breusch_pagan, durbin_watson": lambda data, fit: (fit.breusch_pagan(), fit.durbin_watson()),
+    "box_cox": lambda data, fit: mlr.lm("w ~ x0 + g", data).box_cox(),
     "vif, standardized_coef": lambda data, fit: (fit.vif(), fit.standardized_coef()),
     "normality": lambda data, fit: fit.normality(),
     "compare": lambda data, fit: mlr.compare(fit, mlr.lm("y ~ x0 + g", data)),
@@ -42,6 +46,8 @@ PLOTS = {
     "scatter": lambda data, fit: mlr.plots.scatter("x0", "y", data, by="g", line=True),
     "fitted_line": lambda data, fit: mlr.plots.fitted_line(fit, "x0"),
     "added_variable": lambda data, fit: mlr.plots.added_variable(fit, "x1"),
+    "partial_residuals": lambda data, fit: mlr.plots.partial_residuals(fit, "x2"),
+    "box_cox": lambda data, fit: mlr.plots.box_cox(mlr.lm("w ~ x0 + g", data)),
     "ellipse": lambda data, fit: mlr.plots.ellipse(fit, ["x0", "x1"]),
     "cloud": lambda data, fit: mlr.plots.cloud(mlr.lm("y ~ x0 + x1", data)),
     "plane": lambda data, fit: mlr.plots.plane(mlr.lm("y ~ x0 + x1", data)),
@@ -55,6 +61,7 @@ PLOTS = {
             "qq",
             "influence",
             "diagnostics",
+            "autocorrelation",
         ]
     },
 }

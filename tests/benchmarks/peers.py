@@ -29,15 +29,16 @@ def race(work, ours, peers):
     row(work, show(own), ", ".join(cells))
 
 
-def in_r(data, code, repeats=1, package="stats"):
+def in_r(data, code, repeats=1, package="stats", setup="", clock="elapsed"):
     """Time R code on the table `d`, leaving out R's start-up and the reading of the data."""
     script = f"""
         if (!require({package}, quietly = TRUE)) quit(status = 3)
         d <- as.data.frame(matrix(readBin("d.bin", "double", {data.size}), {len(data)}))
         names(d) <- strsplit("{" ".join(data)}", " ")[[1]]
+        {setup}
         work <- function() {{ {code} }}
         answer <- work()
-        times <- replicate(3, system.time(for (i in 1:{repeats}) work())[["elapsed"]])
+        times <- replicate(3, system.time(for (i in 1:{repeats}) work())[["{clock}"]])
         writeBin(c(median(times) / {repeats}, answer), "out.bin")"""
     if not shutil.which("Rscript"):
         return None

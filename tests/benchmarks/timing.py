@@ -6,13 +6,13 @@ import numpy as np
 import pandas as pd
 
 
-def seconds(work, budget=1.5, least=3):
+def seconds(work, budget=1.5, least=3, clock=time.perf_counter):
     """Give the median time of repeated runs after one to warm up, and the work's result."""
     result, times = work(), []
     while len(times) < least or (sum(times) < budget and len(times) < 500):
-        start = time.perf_counter()
+        start = clock()
         work()
-        times.append(time.perf_counter() - start)
+        times.append(clock() - start)
     return float(np.median(times)), result
 
 

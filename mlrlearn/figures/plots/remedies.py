@@ -45,6 +45,7 @@ def partial_residuals(fit: Fit, x: str, *, title: str = "", ax: Axes | None = No
         grid = np.unique(np.quantile(across, np.linspace(0, 1, 60), method="nearest"))
         weights = np.ones(fit.n) if fit.weights is None else fit.weights.to_numpy()
         gaps = np.array([_local_line(across - at, e, weights) for at in grid])
+        gaps[abs(gaps) < 1e-10 * np.ptp(y)] = 0
         smooth = np.interp(grid, across[order], effect[order]) + gaps
         ax.plot(grid, smooth, color=RED, label="smooth of the points")
         text += f" Their smooth differs from the model's line by {span(gaps)}."

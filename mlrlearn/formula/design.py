@@ -21,8 +21,8 @@ from mlrlearn.formula.variables import Variable, columns_of
 from mlrlearn.numerics.arrays import EPSILON, Array
 from mlrlearn.numerics.solver import check_size
 
-# From pandas 3 on, a shallow copy is safe from changes to its original.
-_COPIES_SHARE = int(pd.__version__.split(".")[0]) < 3
+# Before pandas 3, only a deep copy is safe from changes to its original.
+_DEEP_COPY = int(pd.__version__.split(".")[0]) < 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,7 +113,7 @@ def build_design(formula_text: str, data: Any, weights: Any = None, ar1: Any = N
         raise MlrError(frame.with_losses(f"There are too few rows to fit: {len(frame.index)}."))
     encoding = _encoding(formula, frame)
     times = None if ar1 is None else read_times(ar1, table, frame)
-    return Design(formula, *encoding, table.copy(deep=_COPIES_SHARE), weights, times)
+    return Design(formula, *encoding, table.copy(deep=_DEEP_COPY), weights, times)
 
 
 def _encoding(

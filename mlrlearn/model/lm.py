@@ -75,7 +75,7 @@ def fit_design(design: Design, drop: bool) -> Fit:
         )
     if caution := aliases.caution(ordinary):
         _warn(caution)
-    return Fit(design, aliases, ordinary, whitening, solution, solution.covariance)
+    return Fit(design, aliases, ordinary, whitening, solution, solution.covariance, sandwich=None)
 
 
 def _warn(message: str) -> None:

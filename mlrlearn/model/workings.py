@@ -30,7 +30,7 @@ class Workings:
     whitening: Whitening  # what turns the observed rows into rows with such errors
     solution: LeastSquares  # the fit of the whitened rows
     covariance: Covariance  # the source of every standard error, test and interval
-    sandwich: Sandwich | None = None  # what made the covariance, if it is robust
+    sandwich: Sandwich | None  # what made the covariance, if it is robust
 
     @cached_property
     def _observed(self) -> LeastSquares:

@@ -136,10 +136,10 @@ def simulation():
 
 def influence():
     data, formula = made_up(2000, 10)
-    columns = ["hat_diag", "standard_resid", "student_resid", "cooks_d"]
+    columns = ["hat_diag", "standard_resid", "student_resid", "cooks_d", "dffits"]
     theirs = seconds(lambda: smf.ols(formula, data).fit().get_influence().summary_frame()[columns])
     code = f"m <- lm({formula}, d); c(rbind(hatvalues(m), rstandard(m), rstudent(m), "
-    peers = {"statsmodels": theirs, "R": in_r(data, code + "cooks.distance(m)))", 50)}
+    peers = {"statsmodels": theirs, "R": in_r(data, code + "cooks.distance(m), dffits(m)))", 50)}
     race("Fit and influence table, 2,000 × 10", lambda: mlr.lm(formula, data).influence(), peers)
 
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mlrlearn.numerics.arrays import Array, blocks, sum_of_squares
+from mlrlearn.numerics.arrays import BLOCK, Array, blocks, sum_of_squares
 from mlrlearn.numerics.lasso_path import lasso_paths
 
 PENALTIES = 100
@@ -35,8 +35,9 @@ class Standardised(NamedTuple):
 
 def triangle(rows: Array) -> Array:
     """Give an R with the same sums of products as these rows, from their QR factorisation."""
-    parts = [np.linalg.qr(rows[block], mode="r") for block in blocks(len(rows))]
-    return parts[0] if len(parts) == 1 else np.linalg.qr(np.vstack(parts), mode="r")
+    if len(rows) > BLOCK:  # a block at a time is faster
+        rows = np.vstack([triangle(rows[block]) for block in blocks(len(rows))])
+    return np.asarray(np.linalg.qr(rows, mode="r"))
 
 
 def standardise(triangles: Sequence[Array]) -> Standardised:

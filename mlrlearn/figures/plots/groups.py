@@ -53,7 +53,7 @@ def means(
     values = table[["estimate", "lower", "upper"]].to_numpy().reshape(len(lines), -1, 3)
     for place, (label, rows) in enumerate(zip(lines, values, strict=True)):
         x = np.arange(len(levels)) + (place - (len(lines) - 1) / 2) * 0.2 / len(lines)
-        look = {"color": colour(place), "linestyle": dash(place) if by else "none"}
+        look: dict[str, Any] = {"color": colour(place), "linestyle": dash(place) if by else "none"}
         ax.vlines(x, rows[:, 1], rows[:, 2], color=colour(place), linewidth=2)
         ax.plot(x, rows[:, 0], marker=marker(place), linewidth=1.2, label=label, **look)
     marks.name_ticks(ax, levels)
@@ -95,7 +95,7 @@ def pairwise(
     ax.axvline(0, color=GREY, linewidth=1)
     clear = ((table["lower"] > 0) | (table["upper"] < 0)).to_numpy()
     method = f"{percent(level)} {METHODS[adjust]}"
-    kinds = (clear, f"{method}, without 0", RED, "s"), (~clear, f"{method}, with 0", BLUE, "o")
+    kinds = (clear, f"{method}: excludes 0", RED, "s"), (~clear, f"{method}: includes 0", BLUE, "o")
     for chosen, label, color, shape in kinds:
         if chosen.any():
             rows, y = table[chosen], np.flatnonzero(chosen)

@@ -98,7 +98,7 @@ def stepwise(
             break
         term, now = terms[np.argmin(values)], fit.design.spans
         after = [other for other in scope if (other in now) != (other == term)]
-        better = fit_design(whole.with_terms(after), drop=False)
+        better = fit_design(whole.with_terms(after), drop=direction == "forward")
         if (value := getattr(better, criterion)) > path[-1].value - _GAIN:
             break  # with no intercept, a factor can take the place of the term that left
         change, fit = f"{'-' if term in now else '+'} {term_label(term)}", better

@@ -1,6 +1,8 @@
 """The explorers, with their sliders at the ends of their ranges."""
 
+import re
 from itertools import product
+from math import erf, sqrt
 
 import numpy as np
 import pytest
@@ -69,6 +71,20 @@ def test_intervals_cover_at_their_level():
     explorer = explore.intervals().set(level=0.8)
     counts = [int(explorer.set(seed=seed).readout.split()[0]) for seed in range(8)]
     assert np.mean(counts) == pytest.approx(80, abs=4)
+
+
+@pytest.mark.parametrize(
+    ("name", "move", "reported_over_true"),
+    [
+        ("unequal_variances", {"spread": 3, "rows": 10}, (170 / 98) * (1 / 9) / (1 / 90 + 9 / 10)),
+        ("dependent_errors", {"rho": 0.6, "n": 200}, (1 - 0.6) / (1 + 0.6)),
+    ],
+)
+def test_the_usual_interval_fails_as_its_variance_predicts(name, move, reported_over_true):
+    readout = getattr(explore, name)().set(**move).readout
+    _, usual, mended = map(int, re.findall(r"(\d+)%", readout))
+    assert usual / 100 == pytest.approx(erf(1.96 * sqrt(reported_over_true / 2)), abs=0.02)
+    assert mended == pytest.approx(95, abs=2)
 
 
 def test_a_point_can_be_in_the_ellipse_and_outside_the_box():

@@ -4,6 +4,7 @@ Each is a picture in a notebook that is only opened, and has live sliders once i
 """
 
 from mlrlearn.figures.explore.checking import collinearity, noise_predictors, one_point
+from mlrlearn.figures.explore.errors import dependent_errors, unequal_variances
 from mlrlearn.figures.explore.estimation import likelihood, normal, plane, variance
 from mlrlearn.figures.explore.explorer import Explorer
 from mlrlearn.figures.explore.inference import ellipse, error_law, intervals, prediction
@@ -11,6 +12,7 @@ from mlrlearn.figures.explore.inference import ellipse, error_law, intervals, pr
 __all__ = [
     "Explorer",
     "collinearity",
+    "dependent_errors",
     "ellipse",
     "error_law",
     "intervals",
@@ -20,5 +22,6 @@ __all__ = [
     "one_point",
     "plane",
     "prediction",
+    "unequal_variances",
     "variance",
 ]

@@ -19,6 +19,7 @@ from mlrlearn.exercises.answers.functions import Function
 from mlrlearn.exercises.answers.functions import SimulatedShare as Simulation
 from mlrlearn.exercises.answers.guarded_call import Trial
 from mlrlearn.exercises.answers.proof_lines import Step
+from mlrlearn.exercises.answers.typed_proofs import Proof
 from mlrlearn.exercises.authoring.assembly import from_notebook
 from mlrlearn.exercises.authoring.variation import jitter
 from mlrlearn.exercises.definition import Exercise, Lab, Mistake, Study
@@ -41,6 +42,7 @@ __all__ = [
     "Names",
     "Number",
     "Parts",
+    "Proof",
     "Proportion",
     "Proportions",
     "Reading",

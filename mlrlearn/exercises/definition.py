@@ -128,7 +128,7 @@ class Lab:
     """A lab's exercises, its solution notebook, and how to give each student different data.
 
     `vary` perturbs the data. `story` names the claims on which the choices and the conclusions
-    rest, each with a test. A lab without `vary` is for practice only.
+    rest, each with a test. A lab that has data but no `vary` is for practice only.
 
     >>> from mlrlearn.exercises.labs.cheddar import LAB
     >>> LAB.broken_claims(Study(LAB.variant(np.random.default_rng(0))))
@@ -146,6 +146,11 @@ class Lab:
         numbers = [exercise.number for exercise in self.exercises]
         if len(set(numbers)) < len(numbers):
             raise MlrError(f"Give each exercise a number of its own. They are: {listing(numbers)}.")
+
+    @property
+    def has_data(self) -> bool:
+        """Whether there are data at all. A lab of proofs has an empty table."""
+        return not self.data().empty
 
     def exercise(self, number: object) -> Exercise:
         """Find an exercise by its number."""

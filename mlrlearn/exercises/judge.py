@@ -1,15 +1,20 @@
 """Judging an answer. Checking in a notebook and grading a class both come through here."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum, auto
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from mlrlearn.errors import MlrError, unknown
 from mlrlearn.exercises.answers.capture import is_blank
 from mlrlearn.exercises.answers.forms import Parts
 from mlrlearn.exercises.answers.precision import Match
+from mlrlearn.exercises.answers.typed_proofs import Proof
 from mlrlearn.exercises.definition import Exercise, Mistake, Study
 from mlrlearn.exercises.diagnosis import Given, diagnose
+from mlrlearn.exercises.proof_mistakes import UNREADABLE, mistake_of, pointed
+
+if TYPE_CHECKING:
+    from mlrlearn.proofs import Derivation
 
 
 class Status(StrEnum):
@@ -29,6 +34,7 @@ class Result:
     status: Status
     advice: str = ""
     mistake: Mistake | None = None
+    steps: "Derivation | None" = field(default=None, compare=False)  # those of a proof that hold
 
 
 _RESULTS = {
@@ -111,6 +117,8 @@ def _judge_part(
     right = exercise.expected(data)
     try:
         given = form.read(value)
+        if isinstance(form, Proof):
+            return _judge_proof(form, given), None
         match = form.compare(given, right[name], right)
         match, advice = form.assess(given, right[name], match)
     except MlrError as error:
@@ -121,3 +129,13 @@ def _judge_part(
         return Result(Status.UNREADABLE, str(error)), Given(given, Match.DIFFERENT)
     result = Result(_RESULTS[match].status, advice) if advice else _RESULTS[match]
     return result, Given(given, match)
+
+
+def _judge_proof(form: Proof, text: str) -> Result:
+    """Ask the checker, since a proof is right by any route and is compared with no other."""
+    judgement = form.judgement(text)
+    if judgement.verdict == "accepted":
+        return Result(Status.RIGHT, steps=judgement.derivation)
+    status = Status.UNREADABLE if judgement.mistake in UNREADABLE else Status.WRONG
+    advice, mistake = pointed(judgement, text), mistake_of(judgement, text)
+    return Result(status, advice, mistake, judgement.derivation)

@@ -70,6 +70,7 @@ SECTIONS = {
     "design_matrix": Section(1, "The design matrix"),
     "held_fixed": Section(1, "Others held fixed"),
     "factors": Section(1, "Factors and transforms"),
+    "random_vectors": Section(2, "Random vectors"),
     "density": Section(2, "The density"),
     "linear_maps": Section(2, "Linear maps"),
     "conditionals": Section(2, "Marginals and conditionals"),

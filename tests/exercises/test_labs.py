@@ -14,7 +14,7 @@ import sympy
 
 import mlrlearn as mlr
 from mlrlearn.classroom.student.form_json import form_from_json, form_to_json
-from mlrlearn.exercises import Choice, Study
+from mlrlearn.exercises import Choice, Proof, Study
 from mlrlearn.exercises.answers.precision import Match
 from mlrlearn.exercises.authoring.conclusions import written_answers
 from mlrlearn.exercises.authoring.outline import outline
@@ -30,8 +30,11 @@ LABS = [find_lab(name) for name in bundled_names()]
 EXERCISES = [(lab, exercise) for lab in LABS for exercise in lab.exercises]
 
 each_lab = pytest.mark.parametrize("lab", LABS, ids=lambda lab: lab.name)
-each_assignable_lab = pytest.mark.parametrize(
+each_varied_lab = pytest.mark.parametrize(
     "lab", [lab for lab in LABS if lab.vary], ids=lambda lab: lab.name
+)
+each_assignable_lab = pytest.mark.parametrize(
+    "lab", [lab for lab in LABS if lab.vary or not lab.has_data], ids=lambda lab: lab.name
 )
 each_exercise = pytest.mark.parametrize(
     ("lab", "exercise"), EXERCISES, ids=[f"{lab.name}-{one.number}" for lab, one in EXERCISES]
@@ -138,7 +141,8 @@ def telling_mistakes(lab, exercise):
 @each_exercise
 def test_every_mistake_fails_with_its_own_message(lab, exercise):
     study = study_of(lab)
-    assert telling_mistakes(lab, exercise)
+    is_proof = any(isinstance(form, Proof) for form in exercise.parts.values())
+    assert telling_mistakes(lab, exercise) or is_proof  # whose mistakes the checker names
     for mistake in telling_mistakes(lab, exercise):
         answer = values(exercise.right, study) | values(mistake.gives, study)
         verdict = judge(exercise, study, answer)
@@ -267,7 +271,7 @@ def test_the_story_holds_on_the_real_data(lab):
     assert lab.broken_claims(study_of(lab)) == []
 
 
-@each_assignable_lab
+@each_varied_lab
 def test_a_variant_is_judged_on_its_own_data_from_json(lab):
     assert lab.story
     study = Study(lab.variant(np.random.default_rng(1)))

@@ -1,6 +1,7 @@
 """What an assignment says back: which parts it holds, and never whether they are right."""
 
 from collections.abc import Mapping, Sequence
+from textwrap import indent
 from typing import Any
 
 from mlrlearn.classroom.student.ledger import Ledger
@@ -8,6 +9,7 @@ from mlrlearn.classroom.student.sheet import Sheet
 from mlrlearn.errors import MlrError, listing
 from mlrlearn.exercises.answers.capture import why_unusable
 from mlrlearn.exercises.answers.forms import Choice, Form, Labelled, Parts
+from mlrlearn.exercises.answers.typed_proofs import Proof
 from mlrlearn.exercises.feedback.message_box import AMBER, GREY, Line, Notice
 
 HELD, DOUBTFUL, BLANK = "●", "?", "○"  # a tick would look like a verdict
@@ -49,6 +51,9 @@ class Receipt(Shown):
             elif name in refused:
                 kept = f"your earlier answer, {as_read(form, values[name])}, stays."
                 lines.append(Line(DOUBTFUL, f"{name}:", f"{kept} {refused[name]}"))
+            elif isinstance(form, Proof):
+                read = "it can be read. Its steps are checked when it is graded."
+                lines.append(Line(HELD, f"{name}:", read + as_typed(form, values[name])))
             else:
                 said = as_read(form, values[name]), chosen_text(form, values[name])
                 lines.append(Line(HELD, f"{name}:", " ".join(filter(None, said))))
@@ -105,10 +110,20 @@ def as_read(form: Form, value: Any) -> str:
     except MlrError:
         text = why_unusable(value) or _in_brief(value)
         return text if len(text) <= _MOST_SHOWN else f"{text[:_MOST_SHOWN]}…"
+    if isinstance(form, Proof):
+        count = sum(bool(line.strip()) for line in value.splitlines())
+        return "a proof of one line" if count == 1 else f"a proof of {count} lines"
     if isinstance(form, Labelled):  # which reads labels without their capitals and spaces
         spelled = {"".join(label.casefold().split()): label for label in form.labels}
         value = {spelled.get(label, label): item for label, item in value.items()}
     return _in_brief(value)
+
+
+def as_typed(form: Form, value: Any) -> str:
+    """Quote a proof on indented lines of its own, or give nothing if the value is no proof."""
+    if not isinstance(form, Proof) or not isinstance(value, str):
+        return ""
+    return "\n" + indent("\n".join(value.strip().splitlines()), "  ", lambda line: True)
 
 
 def chosen_text(form: Form, value: Any) -> str:

@@ -1,11 +1,13 @@
 """Forms as plain data, so that an assignment can confirm an answer's form without the lab."""
 
 from collections.abc import Mapping
+from dataclasses import asdict
 from typing import Any
 
 from mlrlearn.errors import MlrError
 from mlrlearn.exercises.answers import forms
 from mlrlearn.exercises.answers.forms import Form
+from mlrlearn.exercises.answers.typed_proofs import Proof
 
 _RECORDABLE: dict[str, type[Form]] = {
     "Number": forms.Number,
@@ -19,6 +21,7 @@ _RECORDABLE: dict[str, type[Form]] = {
     "Vector": forms.Vector,
     "Choice": forms.Choice,
     "Names": forms.Names,
+    "Proof": Proof,
 }
 
 
@@ -31,8 +34,9 @@ def form_to_json(form: Form) -> dict[str, Any]:
     kind = type(form).__name__
     if type(form) is not _RECORDABLE.get(kind):
         raise MlrError(f"An answer of the form {kind} cannot be recorded, so it is practice only.")
+    fields = asdict(form)  # type: ignore[call-overload]
     # A choice's texts are in the author's order, which might give the answer away.
-    return {"kind": kind} | {name: value for name, value in vars(form).items() if name != "texts"}
+    return {"kind": kind} | {name: value for name, value in fields.items() if name != "texts"}
 
 
 def form_from_json(description: Mapping[str, Any]) -> Form:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from mlrlearn.errors import MlrError
-from mlrlearn.exercises.answers.capture import is_blank, plain
+from mlrlearn.exercises.answers.capture import is_blank, plain, whole
 
 MEDIA_TYPE = "application/vnd.mlrlearn.answer+json"
 TEXT_MARK = "\nmlrlearn-record: "  # in the plain text, for editors that drop unknown media types
@@ -128,7 +128,7 @@ def answers_in(records: Iterable[Record]) -> Answers:
         number: {
             name: Answer(value, answer.time)
             for name, answer in parts.items()
-            if not is_blank(value := plain(answer.value))
+            if not is_blank(value := whole(answer.value))
         }
         for number, parts in latest.items()
     }

@@ -26,7 +26,8 @@ def table_from_json(description: Mapping[str, Any]) -> pd.DataFrame:
     >>> table_from_json(table_to_json(cheddar)).equals(cheddar)
     True
     """
-    table = pd.concat([_rebuild(column) for column in description["columns"]], axis=1)
+    columns = [_rebuild(column) for column in description["columns"]]
+    table = pd.concat(columns, axis=1) if columns else pd.DataFrame()
     return table.set_axis(pd.Index(_rebuild(description["index"])))
 
 

@@ -12,6 +12,7 @@ from mlrlearn.model.results import HypothesisTest
 MOST_ITEMS = 10_000
 MOST_LEVELS = 3
 MOST_CHARACTERS = 200
+MOST_IN_A_TEXT = 8_000  # more than a proof may have, so one that was cut is refused as too long
 MISSING = "nan"  # an empty cell of a table, which JSON has no number for
 _UNUSABLE = {
     "test": "This is a whole test: pass its `.statistic`, `.p_value` or `.df`.",
@@ -31,6 +32,15 @@ def plain(value: object, levels: int = MOST_LEVELS) -> Any:
         return _convert(value, levels)
     except Exception:  # any object can be passed, and its methods can raise anything
         return _unusable("object", value)
+
+
+def whole(value: object) -> Any:
+    """Turn a value into plain data, but keep the whole of a text as long as a proof.
+
+    >>> len(plain("x" * 500)), len(whole("x" * 500))
+    (200, 500)
+    """
+    return _text(value, MOST_IN_A_TEXT) if isinstance(value, str) else plain(value)
 
 
 def why_unusable(value: Any) -> str:
@@ -58,13 +68,17 @@ def _unusable(reason: str, value: object) -> dict[str, str]:
     return {"unusable": reason, "type": type(value).__name__}
 
 
+def _text(value: str, most: int) -> str:
+    return value[:most].encode("utf-8", "replace").decode("utf-8")
+
+
 def _convert(value: Any, levels: int) -> Any:
     if isinstance(value, np.ndarray | np.generic) and value.size <= MOST_ITEMS:
         value = value.tolist()
     if value is None or value is ...:
         return None
     if isinstance(value, str):
-        return value[:MOST_CHARACTERS].encode("utf-8", "replace").decode("utf-8")
+        return _text(value, MOST_CHARACTERS)
     if value is pd.NA:
         return MISSING
     if isinstance(value, bool):

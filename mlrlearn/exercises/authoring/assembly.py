@@ -8,8 +8,9 @@ from operator import add
 from pathlib import Path
 
 from mlrlearn.errors import MlrError, listing
+from mlrlearn.exercises.authoring.goals import proof_recipe, results_of
 from mlrlearn.exercises.authoring.options import LINK, read_options
-from mlrlearn.exercises.authoring.outline import HINTS, OPTIONS, Stretch, read_outline
+from mlrlearn.exercises.authoring.outline import HINTS, OPTIONS, PROOF, Stretch, read_outline
 from mlrlearn.exercises.recipes.recipe import Recipe
 from mlrlearn.exercises.sections import Citation, Section, cited
 
@@ -30,15 +31,19 @@ def from_notebook(
             f"{solution} has no question for exercise {listing(missing)}. Add a cell tagged "
             f'"student" that starts with a heading such as "## Exercise {missing[0]}".'
         )
-    return [
-        _exercise(number, stretch, recipes.get(number), cite_lectures)
-        for number, stretch in stretches.items()
-    ]
+    exercises, results = [], list[str]()
+    for number, stretch in stretches.items():
+        exercises.append(_exercise(number, stretch, recipes.get(number), results, cite_lectures))
+        results += results_of(stretch)
+    return exercises
 
 
-def _exercise(number: int, stretch: Stretch, recipe: Recipe | None, cite_lectures: bool) -> Recipe:
+def _exercise(
+    number: int, stretch: Stretch, recipe: Recipe | None, earlier: list[str], cite_lectures: bool
+) -> Recipe:
     pieces = [recipe] if recipe else []
     pieces += [read_options(source, number).recipe(number) for source in stretch.tagged(OPTIONS)]
+    pieces += [proof_recipe(source, stretch, earlier) for source in stretch.tagged(PROOF)]
     if not pieces:
         raise MlrError(f"Exercise {number} has no recipe in the lab's file, and no options.")
     try:

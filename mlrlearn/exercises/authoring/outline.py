@@ -14,6 +14,7 @@ from mlrlearn.errors import MlrError
 STUDENT = "student"  # the tag of a cell that every student sees
 PRACTICE = "practice"  # the tag of a cell that is in the student's copy, but in no assignment
 OPTIONS = "options"  # the tag of a choice, which students see without its marks and rebuttals
+PROOF = "proof"  # the tag of a goal to prove, with the facts that may be cited
 HINTS = "hints"  # the tag of an exercise's hints, which `lab.hint` shows one at a time
 
 Cell = Any  # a dict from the file, or nbformat's node
@@ -42,18 +43,23 @@ class Stretch:
 
     @property
     def parts(self) -> list[str]:
-        """The names of the parts, from the exercise's last call of `lab.check`."""
+        """The names of the parts."""
+        return list(self.last_check)
+
+    @property
+    def last_check(self) -> dict[str, ast.expr]:
+        """The code for each part, from the exercise's last call of `lab.check`."""
         checks = [call for cell in self.worked for call in calls(cell, "lab.check")]
         checks = [
             one for one in checks if one.args and ast.unparse(one.args[0]) == str(self.number)
         ]
-        names = [keyword.arg for keyword in checks[-1].keywords] if checks else []
-        if not names or None in names:
+        values = {one.arg: one.value for one in checks[-1].keywords} if checks else {}
+        if not values or None in values:
             raise MlrError(
                 f"Exercise {self.number} of the solution needs an untagged code cell with "
                 f"lab.check({self.number}, part=value, ...), naming each part."
             )
-        return [str(name) for name in names]
+        return {str(name): value for name, value in values.items()}
 
     def tagged(self, tag: str) -> list[str]:
         """Give the sources of the cells with a tag."""
@@ -137,7 +143,8 @@ def _numbered(cell: Cell) -> list[tuple[str, str, str]]:
 
 
 def _is_shown(cell: Cell) -> bool:
-    return HINTS not in tags(cell) and not {STUDENT, PRACTICE, OPTIONS}.isdisjoint(tags(cell))
+    shown = {STUDENT, PRACTICE, OPTIONS, PROOF}
+    return HINTS not in tags(cell) and not shown.isdisjoint(tags(cell))
 
 
 def _is_markdown(cell: Cell) -> bool:

@@ -8,11 +8,13 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_raw_
 
 from mlrlearn.errors import unknown
 from mlrlearn.exercises.authoring.conclusions import blank_conclusion
+from mlrlearn.exercises.authoring.goals import read_goal, without_starter
 from mlrlearn.exercises.authoring.options import Options, lettered, read_options
 from mlrlearn.exercises.authoring.outline import (
     HINTS,
     OPTIONS,
     PRACTICE,
+    PROOF,
     STUDENT,
     Stretch,
     outline,
@@ -102,7 +104,7 @@ def check_call(number: int, answers: Mapping[str, str]) -> str:
     """Write a call of `lab.check`, with the code for each part."""
     arguments = [str(number), *(f"{part}={code}" for part, code in answers.items())]
     call = f"lab.check({', '.join(arguments)})"
-    if len(call) > _LINE_LENGTH:
+    if len(call) > _LINE_LENGTH and "\n" not in call:
         call = "lab.check(\n" + "".join(f"    {argument},\n" for argument in arguments) + ")"
     return call
 
@@ -110,10 +112,16 @@ def check_call(number: int, answers: Mapping[str, str]) -> str:
 def _derive(stretch: Stretch, lister: Lister = _as_written) -> list[NotebookNode]:
     cells = [_fresh(cell, stretch.number, lister) for cell in stretch.shown]
     if stretch.number is not None:
+        goals = [read_goal(source, stretch.number) for source in stretch.tagged(PROOF)]
+        # In a raw string, primes and backslashes are just text.
+        starters = {part: f'r"""\n{form.starter}\n"""' for part, form in goals}
+        blanks = dict.fromkeys(stretch.parts, "...") | starters
+        needs_code = not goals or len(blanks) > len(goals) + len(stretch.tagged(OPTIONS))
+        has_code = any(cell.cell_type == "code" and _YOUR_CODE in cell.source for cell in cells)
         # The check has a cell of its own, or it would hide a table or a plot on the line before.
-        if not any(cell.cell_type == "code" and _YOUR_CODE in cell.source for cell in cells):
+        if needs_code and not has_code:
             cells.append(new_code_cell(f"{_YOUR_CODE} for exercise {stretch.number}"))
-        cells.append(new_code_cell(check_call(stretch.number, dict.fromkeys(stretch.parts, "..."))))
+        cells.append(new_code_cell(check_call(stretch.number, blanks)))
         cells.append(new_markdown_cell(**blank_conclusion(stretch.number)))
     return cells
 
@@ -124,7 +132,9 @@ def _fresh(cell: NotebookNode, number: int | None, lister: Lister = _as_written)
     if OPTIONS in tags(cell):
         options = read_options(cell.source, number)
         fresh.source = f"{options.prompt}\n\n{lister(number, options)}"
-    if kept := [tag for tag in tags(cell) if tag not in (STUDENT, OPTIONS)]:
+    if PROOF in tags(cell):
+        fresh.source = without_starter(cell.source)
+    if kept := [tag for tag in tags(cell) if tag not in (STUDENT, OPTIONS, PROOF)]:
         fresh.metadata.tags = kept
     pictures = cell.get("attachments", {})
     if used := {name: pictures[name] for name in pictures if f"attachment:{name}" in fresh.source}:

@@ -9,12 +9,17 @@ from mlrlearn.exercises.sections import Reading, Section, nearby_lectures
 from mlrlearn.model.display import html_block
 
 _BOX = "border-left: 4px solid {}; padding: 0.3em 0 0.3em 0.9em; max-width: 50em; line-height: 1.5"
+_BLOCK = "margin: 0.4em 0; padding: 0; white-space: pre; overflow-x: auto; line-height: 1.3"
+_INDENTED = re.compile(r"((?:\n  .*)+)")
 GREEN, AMBER, GREY = "#009e73", "#e69f00", "#888888"
 
 
 @dataclass(frozen=True)
 class Line:
-    """A mark, a few words in bold, a sentence or two and a reading. `Code` is in backticks."""
+    """A mark, a few words in bold, a sentence or two and a reading.
+
+    `Code` is in backticks. Indented lines of the body, such as a proof's, keep their layout.
+    """
 
     mark: str = ""
     lead: str = ""
@@ -25,22 +30,23 @@ class Line:
     def text(self) -> str:
         """Give the line as plain text."""
         reading = f"See {self.section}." if self.section else ""
-        return " ".join(filter(None, [self.mark, self.lead, self.body, reading]))
+        words = " ".join(filter(None, [self.mark, self.lead, self.body]))
+        return ("\n" if _INDENTED.search(words) else " ").join(filter(None, [words, reading]))
 
     def html(self, lectures: str | None) -> str:
         """Give the line as HTML, with a link if the lectures' folder is known."""
         lead = f"<strong>{_html(self.lead)}</strong>" if self.lead else ""
         if self.link and lectures:
             lead = f'<a href="{lectures}/{escape(self.link)}">{lead}</a>'
-        pieces = [lead, _html(self.body)]
+        pieces = [lead, laid_out(self.body)]
         if self.section and (lectures or isinstance(self.section, Reading)):
             address = escape(self.section.address(lectures or ""))
             pieces.append(f'See <a href="{address}">{_html(str(self.section))}</a>.')
         elif self.section:
             pieces.append(f"See {_html(str(self.section))}.")
         mark = f'<div style="min-width: 1.5em">{self.mark}</div>' if self.mark else ""
-        words = " ".join(filter(None, pieces))
-        return f'<div style="display: flex; margin-top: 0.3em">{mark}<div>{words}</div></div>'
+        words = f'<div style="min-width: 0">{" ".join(filter(None, pieces))}</div>'
+        return f'<div style="display: flex; margin-top: 0.3em">{mark}{words}</div>'
 
 
 class Notice:
@@ -62,6 +68,14 @@ class Notice:
 
     def _repr_html_(self) -> str:
         return self.html(nearby_lectures())
+
+
+def laid_out(text: str) -> str:
+    """Escape a message, and keep the layout of its indented lines."""
+    return "".join(
+        f'<pre style="{_BLOCK}">{escape(piece[1:])}</pre>' if place % 2 else _html(piece)
+        for place, piece in enumerate(_INDENTED.split(text))
+    )
 
 
 def _html(text: str) -> str:

@@ -41,6 +41,14 @@ class Feedback(Notice):
         super().__init__(headline, list(_lines(verdict)), colour)
         self.verdict = verdict
         self.correct = verdict.correct
+        self._proved = [part.steps for part in verdict.parts.values() if part.steps]
+
+    def __repr__(self) -> str:
+        return "\n\n".join([super().__repr__(), *map(repr, self._proved)])
+
+    def html(self, lectures: str | None = None) -> str:
+        """Give the verdict and, typeset below it, the steps of a proof that hold."""
+        return "".join([super().html(lectures), *(one._repr_html_() for one in self._proved)])
 
     def __bool__(self) -> bool:
         return self.correct
@@ -81,3 +89,5 @@ def _lines(verdict: Verdict) -> Iterator[Line]:
             yield Line(mark, lead, result.advice or body, exercise.section)
         else:
             yield Line(mark, lead, result.advice)
+        if result.steps and result.status is not Status.RIGHT:
+            yield Line(body="These steps hold so far:")

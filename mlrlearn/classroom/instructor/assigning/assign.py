@@ -7,6 +7,7 @@ import unicodedata
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import repeat
 from pathlib import Path
 from typing import Any
 
@@ -52,8 +53,8 @@ def assign(
     Without a seed the data come from the system's entropy, so nobody can work out another's.
     """
     lab = find_lab(name)
-    if lab.vary is None:
-        raise MlrError(f"The {lab.name} lab is for practice only: it has no data to vary.")
+    if lab.vary is None and lab.has_data:
+        raise MlrError(f"The {lab.name} lab is for practice only: it cannot vary its data.")
     key = in_step_with(lab, _titled(_key_so_far(lab, name, out, exercises), out))
     enrolment = enrol(key.students, roster)
     if taken := [str(_file(out, one)) for one in enrolment.newcomers if _file(out, one).exists()]:
@@ -115,6 +116,8 @@ def _key_so_far(lab: Lab, name: str, out: Path, exercises: str | None) -> Key:
 
 def _variants(lab: Lab, key: Key, rng: np.random.Generator) -> Iterator[dict[str, Any]]:
     """Draw data that differ from the original and from every other student's."""
+    if not lab.has_data:
+        yield from repeat(table_to_json(lab.data()))
     used = {json.dumps(one.data) for one in key.students} | {json.dumps(table_to_json(lab.data()))}
     repeats = 0
     while repeats < MOST_REPEATS:

@@ -22,10 +22,12 @@ from mlrlearn.exercises.definition import Lab
 MOST_SHEET = MOST_BYTES // 4  # which leaves room for a student's outputs
 
 _ROLE = "mlrlearn_role"  # in the metadata of the cells that say who the students are
-_RULES = """\
+_OWN_DATA = """\
 Your data are your own, so your numbers will differ from everyone else's and from the lectures'. \
 Use `lab.data`, not `mlr.load`.
 
+"""
+_RULES = """\
 Here `lab.check` records your answer and confirms its form. It does not say whether you are right. \
 Check as often as you like: your latest answer to each part is graded. Your answers are kept when \
 you restart the kernel or rename the notebook."""
@@ -94,11 +96,12 @@ class Handout:
         self.choices = Choices(self._questions.cells)
         _entitle(self._questions, key.title)
         self._key = key
+        self._rules = _OWN_DATA + _RULES if lab.has_data else _RULES
 
     def copy_for(self, student: Student) -> NotebookNode:
         """Make one student's notebook."""
         # Between backticks a name is neither Markdown, HTML nor mathematics.
-        welcome = _WELCOME_ONE.format(student=str(student).replace("`", "'"), rules=_RULES)
+        welcome = _WELCOME_ONE.format(student=str(student).replace("`", "'"), rules=self._rules)
         sheet = _SHEET_ONE.format(student=student.id, **self._arguments([student]))
         stamp = Stamp(self._key.lab, student.id, student.ticket)
         return self._notebook(
@@ -107,7 +110,7 @@ class Handout:
 
     def copy_for_all(self, students: Sequence[Student]) -> NotebookNode | None:
         """Make the notebook in which any student types their id, unless it would be too large."""
-        welcome = _WELCOME_ALL.format(rules=_RULES, which=_which_id(students))
+        welcome = _WELCOME_ALL.format(rules=self._rules, which=_which_id(students))
         sheet = _SHEET_ALL.format(**self._arguments(students))
         if len(sheet) > MOST_SHEET:
             return None

@@ -9,6 +9,7 @@ from mlrlearn.classroom.student.confirmation import fault_of
 from mlrlearn.classroom.student.saved_notebook import Work
 from mlrlearn.exercises.answers.forms import Choice, Count, Names, Parts
 from mlrlearn.exercises.answers.precision import Match
+from mlrlearn.exercises.answers.typed_proofs import Proof
 from mlrlearn.exercises.definition import Exercise, Mistake, Study
 from mlrlearn.exercises.judge import Result, Status, Verdict, judge
 
@@ -41,8 +42,9 @@ def mark(
     """Judge each exercise, and tell the answers that come from the lab's original data."""
     verdicts, strays = [], []
     for exercise in exercises:
-        values = in_the_labs_letters(work.values(exercise.number), exercise, student)
-        verdict = judge(exercise, own, {name: values.get(name) for name in exercise.parts})
+        recorded = exercise.capture(work.values(exercise.number))
+        values = in_the_labs_letters(recorded, exercise, student)
+        verdict = judge(exercise, own, values)
         parts = dict(verdict.parts)
         for stray in _strays(verdict, values, own):
             if stray.match(original) >= Match.ACCURATE:
@@ -67,7 +69,7 @@ def _strays(verdict: Verdict, values: Parts, own: Study) -> Iterator[Stray]:
     for name, result in verdict.parts.items():
         form = verdict.exercise.parts[name]
         if result.status in (Status.WRONG, Status.NEAR) and not isinstance(
-            form, Choice | Count | Names
+            form, Choice | Count | Names | Proof
         ):
             stray = Stray(verdict.exercise, name, form.read(values[name]))
             explained = result.mistake and stray.match(own, result.mistake) >= Match.ACCURATE

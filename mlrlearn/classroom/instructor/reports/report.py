@@ -22,8 +22,9 @@ from mlrlearn.classroom.instructor.reports.spreadsheets import (
     submission_rows,
 )
 from mlrlearn.classroom.spreadsheets import as_csv, as_workbook
-from mlrlearn.classroom.student.confirmation import as_read, chosen_text
+from mlrlearn.classroom.student.confirmation import as_read, as_typed, chosen_text
 from mlrlearn.errors import MlrError
+from mlrlearn.exercises.feedback.message_box import laid_out
 from mlrlearn.exercises.feedback.verdicts import MARKS, WORDS
 from mlrlearn.exercises.judge import Status
 from mlrlearn.exercises.sections import LECTURES, Reading, Section
@@ -57,6 +58,8 @@ class Report:
             address=self._address,
             beginning=beginning,
             as_read=as_read,
+            as_typed=as_typed,
+            laid_out=laid_out,
             chosen_text=chosen_text,
             in_the_labs_letters=in_the_labs_letters,
             inline=inline,

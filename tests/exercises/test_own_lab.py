@@ -95,7 +95,7 @@ def test_the_documented_additions_work_and_can_be_assigned(folder):
     line, own, story = blocks("python")
     edit("houses.py", "}\n\n# If", f"{line}\n}}\n\n{own}\n\n# If")
     edit("houses.py", "STORY = {}", story)
-    question, options = blocks("markdown")
+    question, options, _ = blocks("markdown")  # the proof is tried with the proof lab
     worked = 'lab.check(10, spread=fit.sigma / lab.data["price"].mean())'
     add_cells(tagged(question, "student"), tagged(options, "options"))
     add_cells(tagged("## Exercise 10\n\nGive `spread`.", "student"), new_code_cell(worked))

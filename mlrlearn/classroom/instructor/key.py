@@ -18,6 +18,8 @@ from mlrlearn.storage import write_whole
 FILE = "key.json"
 VERSION = 2
 
+_CLAIM = ("goal", "given")  # of a proof, which must not be graded against another claim
+
 
 @dataclass(frozen=True, kw_only=True)
 class Student(Person):
@@ -68,6 +70,7 @@ class Key:
             now = lab.exercise(number).parts
             if now.keys() != parts.keys() or any(
                 len(getattr(now[name], "options", "")) != len(form.get("options", ""))
+                or any(getattr(now[name], field, "") != form.get(field, "") for field in _CLAIM)
                 for name, form in parts.items()
             ):
                 raise MlrError(

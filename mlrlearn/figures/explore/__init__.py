@@ -8,9 +8,13 @@ from mlrlearn.figures.explore.errors import dependent_errors, unequal_variances
 from mlrlearn.figures.explore.estimation import likelihood, normal, plane, variance
 from mlrlearn.figures.explore.explorer import Explorer
 from mlrlearn.figures.explore.inference import ellipse, error_law, intervals, prediction
+from mlrlearn.figures.explore.powers import box_cox
+from mlrlearn.figures.explore.resampling import bootstrap
 
 __all__ = [
     "Explorer",
+    "bootstrap",
+    "box_cox",
     "collinearity",
     "dependent_errors",
     "ellipse",

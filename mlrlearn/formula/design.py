@@ -68,7 +68,7 @@ class Design:
         formula = self.formula.with_terms(terms)
         used = columns_of([formula.response, *formula.predictors])
         frame = replace(self.frame, columns={name: self.frame.columns[name] for name in used})
-        return Design(formula, *_encoding(formula, frame), self.table, self.weights, self.times)
+        return _design(formula, frame, self.table, self.weights, self.times)
 
     def take(self, keep: Array) -> "Design":
         """Keep the rows marked True. Levels and transforms stay as all rows made them."""
@@ -111,15 +111,17 @@ def build_design(formula_text: str, data: Any, weights: Any = None, ar1: Any = N
             frame, weights = frame.take(positive), weights.take(positive)
     if len(frame.index) < 2:
         raise MlrError(frame.with_losses(f"There are too few rows to fit: {len(frame.index)}."))
-    encoding = _encoding(formula, frame)
     times = None if ar1 is None else read_times(ar1, table, frame)
-    return Design(formula, *encoding, table.copy(deep=_DEEP_COPY), weights, times)
+    return _design(formula, frame, table.copy(deep=_DEEP_COPY), weights, times)
 
 
-def _encoding(
-    formula: Formula, frame: Frame
-) -> tuple[Array, Array, Any, Any, Frame, Any, Any, Any]:
-    """Give the fields of a design, from X to memory."""
+def _design(
+    formula: Formula,
+    frame: Frame,
+    table: pd.DataFrame,
+    weights: PerRow | None,
+    times: PerRow | None,
+) -> Design:
     memory: dict[ast.AST, dict[str, Any]] = {}
     y = _response(formula.response, frame, memory)
 
@@ -140,7 +142,8 @@ def _encoding(
         if not isinstance(column, Factor):
             frame.columns[name] = held[name] if name in held and column.dtype == float else +column
     levels = {v: value.levels for v, value in values.items() if isinstance(value, Factor)}
-    return X, y, tuple(names), spans, frame, frozenset(numeric), levels, memory
+    encoding = tuple(names), spans, frame, frozenset(numeric), levels, memory
+    return Design(formula, X, y, *encoding, table, weights, times)
 
 
 def _read(text: str, table: pd.DataFrame) -> Formula:

@@ -24,8 +24,8 @@ def lasso_paths(G: Array, c: Array, penalties: Array) -> Array:
     while (now > lowest).any():
         if len(knots) > 50 * (k + 1):
             raise MlrError("The lasso's path cannot be followed. Remove nearly repeated columns.")
-        line = _line(G, c, signs)
-        (u, v), (Gu, Gv), active = line.swapaxes(0, 1), (line @ G).swapaxes(0, 1), signs != 0
+        (u, v), (Gu, Gv) = _line(G, c, signs)
+        active = signs != 0
         slope = c - Gu  # at λ = 0; at any other it is this plus λGv
         side = np.sign(slope)
         changes = np.where(active, u * signs < 0, np.abs(slope) > noise)
@@ -42,16 +42,20 @@ def lasso_paths(G: Array, c: Array, penalties: Array) -> Array:
     return _between(np.array([*knots, now]).T, np.stack([*values, values[-1]], 1), penalties)
 
 
-def _line(G: Array, c: Array, signs: Array) -> Array:
-    """Solve for u and v. Smaller sets A are padded with equations whose answer is 0."""
-    line, each = np.zeros((len(c), 2, c.shape[1])), np.arange(len(c))[:, None]
+def _line(G: Array, c: Array, signs: Array) -> tuple[Array, Array]:
+    """Give u and v, and Gu and Gv. Smaller sets A are padded with equations whose answer is 0."""
+    (count, k), each = c.shape, np.arange(len(c))[:, None]
     A = np.argsort(signs == 0, axis=1, kind="stable")[:, : np.count_nonzero(signs, axis=1).max()]
-    s = signs[each, A]
-    real = np.abs(s)
-    system = G[each[:, :, None], A[:, :, None], A[:, None]] * real[:, :, None] * real[:, None]
-    np.einsum("fii->fi", system)[:] += _FIRM + (1 - real)
-    line[each, :, A] = np.linalg.solve(system, np.stack([c[each, A] * real, s], axis=2))
-    return line
+    s, rows = signs[each, A], G[each, A]
+    padding = s == 0
+    rows[padding] = 0
+    system = rows[each, :, A]  # transposed, so the padding has zero columns
+    system[padding] = 0
+    np.einsum("fii->fi", system)[:] += _FIRM + padding
+    solved = np.linalg.solve(system, np.stack([c[each, A] * ~padding, s], axis=2))
+    line = np.zeros((2, count, k))
+    line[:, each, A] = solved.transpose(2, 0, 1)
+    return line, (solved.mT @ rows).swapaxes(0, 1)
 
 
 def _between(knots: Array, values: Array, penalties: Array) -> Array:

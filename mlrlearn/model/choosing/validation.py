@@ -173,14 +173,17 @@ def _require_unchanged(design: Design, table: pd.DataFrame, training: Array) -> 
             "The function fitted the whole table, held-out rows included. Fit the rows that it is "
             'given, as in lambda rows: mlr.lm("y ~ x", rows).'
         )
+    same_rows = own.all_rows.equals(table.index[training])
     for name, column in own.columns.items():
         given = read_column(name, table.iloc[:, names.index(name)]) if name in names else None
-        if given is None or not (
-            isinstance(column, Factor)
-            or isinstance(given, Factor)
-            or np.array_equal(column, given[training])
-            or np.isin(column, given[training]).mean() > 0.5
-        ):
+        if given is None:
+            kept = 0
+        elif isinstance(column, Factor) or isinstance(given, Factor):
+            continue
+        else:
+            given = given[training]
+            kept = np.mean(column == given[own.used] if same_rows else np.isin(column, given))
+        if kept <= 0.5:  # filling gaps or trimming extremes changes fewer
             raise MlrError(
                 f'The function made or changed the column "{name}", which would not happen to the '
                 "held-out rows. Write the transform in the formula, as in log(x) or scale(x)."

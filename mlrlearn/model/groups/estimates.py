@@ -87,6 +87,11 @@ def tabulate(
 ) -> Estimates:
     """Give each estimate its interval and its test of 0, with the fit's own covariance."""
     (adjust, level, size), df = family, fit.covariance.df
+    if adjust == "scheffe" and fit.sandwich and fit.sandwich.clusters is not None and size > df:
+        raise MlrError(
+            f"Scheffé's method needs the variation in {size} directions, and {df + 1} clusters "
+            f'measure only {df}. Use adjust="bonferroni".'
+        )
     c, p_value = _METHODS.get(adjust, contrasts.bonferroni)(divide(centre, se), size, df, level)
     columns = {"estimate": centre, "se": se, "lower": centre - c * se, "upper": centre + c * se}
     table = Estimates(columns | {"p_value": p_value}, index)

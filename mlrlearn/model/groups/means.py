@@ -67,6 +67,8 @@ def pairwise(
 
 
 def _factors(grid: Grid, factor: Names, by: Names | None) -> tuple[list[str], list[str]]:
+    if not grid.design.formula.terms:
+        raise MlrError("This model has no predictor, so it has no groups. Add a factor to it.")
     own, outer = grid.named(factor), grid.named(by)
     if not own or len({*own, *outer}) < len(own) + len(outer):
         raise MlrError('Name a factor, and each only once, as in fit.means("tension", by="wool").')

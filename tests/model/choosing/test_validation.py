@@ -82,6 +82,8 @@ RARE = TREES.assign(g=["c", *"ab" * 15])
         (mlr.lm("volume ~ height", RARE), 5, "already seen"),
         (lambda rows: mlr.lm("volume ~ height", RARE), 5, "whole table"),
         (lambda rows: mlr.lm("volume ~ height", rows).coef, 5, "not Series"),
+        (lambda rows: mlr.lm("volume ~ height", rows.eval("height = height - 1")), 5, "changed"),
+        (lambda rows: mlr.lm("volume ~ height", 2.5 * rows.iloc[1:, :3]), 5, "changed"),
         (lambda rows: mlr.lm("volume ~ h", rows.assign(h=rows["height"])), 5, "made or changed"),
         (lambda rows: mlr.lm("volume ~ height", rows.eval("volume = log(volume)")), 5, "changed"),
         (lambda rows: mlr.lm(f"I(volume^{len(rows) - 23}) ~ height", rows), 5, "different resp"),

@@ -125,6 +125,11 @@ AIR = mlr.lm("Ozone ~ factor(Month) + Wind", mlr.load("airquality"))
         (lambda: CROSSED.means("wool", at={"x": 1}), "numeric predictor"),
         (lambda: CROSSED.pairwise("tension", level=95), "between 0 and 1"),
         (lambda: CROSSED.pairwise("wool", adjust="holm"), "not a way to adjust"),
+        (lambda: mlr.lm("breaks ~ 1", LOOMS).means("wool"), "no groups"),
+        (
+            lambda: AIR.robust(cluster=AIR.data.index % 3).pairwise("Month", None, "scheffe"),
+            "3 clu",
+        ),
         (lambda: AIR.means("Wind"), "as a number"),
         (lambda: AIR.means("Month", at={"Month": 5}), "no numeric predictor"),
         (lambda: AIR.means("Month", at={"Wind": [1, 2]}), "one value"),

@@ -19,6 +19,8 @@ LECTURES = {
     9: "09_checking_the_model",
     10: "10_comparing_models",
     11: "11_multicollinearity",
+    12: "12_unequal_variances",
+    13: "13_dependent_errors",
 }
 
 

@@ -39,11 +39,11 @@ _SECTIONS = dict.fromkeys(
 
 
 def pointed(judgement: "Judgement", text: str) -> str:
-    """Give the checker's message, and quote the line that it is about unless it does so itself."""
+    """Quote the line at fault, unless the checker's message does so itself, and give that."""
     if judgement.line is None or judgement.mistake in ("syntax", "reason_in_words", "too_large"):
         return judgement.message
     line = text.splitlines()[judgement.line - 1].strip()
-    return f"{judgement.message}\n  {judgement.line} ▸ {line}"
+    return f"\n  {judgement.line} ▸ {line}\n{judgement.message}"
 
 
 def mistake_of(judgement: "Judgement", text: str) -> Mistake | None:

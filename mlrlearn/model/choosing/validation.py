@@ -177,12 +177,12 @@ def _require_unchanged(design: Design, table: pd.DataFrame, training: Array) -> 
     for name, column in own.columns.items():
         given = read_column(name, table.iloc[:, names.index(name)]) if name in names else None
         if given is None:
-            kept = 0
+            kept = 0.0
         elif isinstance(column, Factor) or isinstance(given, Factor):
             continue
         else:
             given = given[training]
-            kept = np.mean(column == given[own.used] if same_rows else np.isin(column, given))
+            kept = (column == given[own.used] if same_rows else np.isin(column, given)).mean()
         if kept <= 0.5:  # filling gaps or trimming extremes changes fewer
             raise MlrError(
                 f'The function made or changed the column "{name}", which would not happen to the '

@@ -120,13 +120,13 @@ def test_leaving_one_row_out(name):
 
 def test_frisch_waugh_from_the_other_side():
     other = X.T @ (I - PZ) @ X
-    assert verify(slopes, other.inv() @ X.T @ (I - PZ) @ Y, positive=[M, other]).proved
+    assert verify(slopes, other.inv() @ X.T @ (I - PZ) @ Y, positive=[M]).proved
 
 
 def test_leaving_several_rows_out():
     rest, block = X.T @ X - X.T @ U @ U.T @ X, m.identity(r) - U.T @ P @ U
     woodbury = G + G @ X.T @ U @ block.inv() @ U.T @ X @ G
-    assert verify(rest.inv(), woodbury, positive=[rest, block]).proved
+    assert verify(rest.inv(), woodbury, positive=[block]).proved
 
 
 def test_the_variance_of_a_deleted_residual():
@@ -163,6 +163,12 @@ def test_a_near_miss_is_refuted(name):
 def test_what_may_be_singular_has_no_inverse(matrix):
     with pytest.raises(ProofError):
         verify(matrix.inv() @ matrix, m.identity(matrix.rows))
+
+
+def test_a_declared_matrix_vouches_only_for_its_own_complement():
+    for other in (X.T @ (I - 2 * PZ) @ X, X.T @ X - X.T @ Z @ Z.T @ X):
+        with pytest.raises(ProofError):
+            verify(other.inv() @ other, I_p, positive=[M])
 
 
 def test_an_inverse_is_not_taken_for_a_constant():

@@ -49,6 +49,7 @@ ACCEPTED = [
     r"$\hat\beta = (X^\top X)^{-1}X^{\mathsf{T}}Y$ by definition",
     r"\hat{\sigma}^{2} = \frac{1}{n-p}\mathrm{SSE} by \hat\sigma^2 = \frac{SSE}{n - p}",
     r"\operatorname{E}\left[\hat{Y}_0\right] = x_0^T E[\widehat{\beta}] by def of \hat Y_0",
+    "Var(JY) + J = Var(Ȳ1) + 11'/n by JY = Ȳ1, J = 11'/n",
     "let M = I - P\nMM = M by M = I - P, PP = P",
     "assume SST > 0\nSSR/SST = 1 - SSE/SST by SST = SSR + SSE",
     "let V be n×n positive definite\n((X'V^-1X)^-1)' = (X'V^-1X)^-1 by V' = V",
@@ -123,6 +124,11 @@ def test_a_syntax_error_is_pointed_at():
     error = refusal("E[β̂]\n\n= E[β̂ + ) by algebra")
     assert error.line == 3
     assert str(error).splitlines()[-1] == " " * len("  = E[b + ") + "^"
+
+
+def test_a_reason_that_needs_normality_is_marked():
+    [step] = prove("Var(SSE/σ²) = 2(n - p) by Var(SSE) = 2σ⁴(n - p)").steps
+    assert step.mark.endswith("using normality")
 
 
 def test_a_false_line_has_its_counterexample():

@@ -22,6 +22,7 @@ from mlrlearn.proofs.refusals import ProofError, ill_formed
 
 LARGEST = 12
 _MOST_OPERATIONS = 60  # in an entry that has roots or unknowns
+_PLAIN_TRIES, _SCALES = 4, [Rational(1, 100), Rational(1, 100), Rational(1), Rational(100)]
 _NUMBERS = [*map(Rational, (2, 3, 1, 4, -1, -2)), Rational(1, 2), sympy.S.Zero]
 
 
@@ -83,7 +84,7 @@ class Example:
         value = self.value
         match node:
             case ex.Letter():
-                return self._draw_letter(node)
+                return self._draw_letter(node) * self._draw_scale(node)
             case ex.Named() | ex.Call():
                 return value(node.definition)
             case ex.Identity():
@@ -181,6 +182,13 @@ class Example:
                 matrix[:, 0] = sympy.ones(rows, 1)
             if (matrix.T * matrix).det() != 0:
                 return matrix
+
+    def _draw_scale(self, letter: ex.Letter) -> Expr:
+        """Later tries vary the size of a user's matrices, as an assumed 1 − uᵀPu > 0 may need."""
+        is_free = not letter.name.startswith("_") and letter not in (symbols.X, symbols.x0)
+        if self._seed < _PLAIN_TRIES or not is_free or letter.kind == "projection":
+            return sympy.S.One
+        return self.random.choice(_SCALES)
 
     def _draw_letter(self, letter: ex.Letter) -> Matrix:
         rows, columns = self.shape(letter)

@@ -44,6 +44,7 @@ class Inverses:
         if len(form) == 1 and (inverse := self._by_factors(next(iter(form)), size)) is not None:
             return inverse
         definite = signs.is_definite(form, size) or was_typed_definite()
+        definite = definite or self._has_a_definite_complement(form, size)
         inverse = self._rank_one_update(form, size, definite)
         if inverse is None and not definite:
             inverse = self._quadratic(form)
@@ -81,6 +82,24 @@ class Inverses:
             [((), S.NegativeOne), *((word + w, c) for w, c in form.items())],
         )
         return self._algebra.of_word(word)
+
+    def _has_a_definite_complement(self, form: Form, size: Expr) -> bool:
+        """For positive definite B and W, B − UᵀWU is positive definite if W⁻¹ − UB⁻¹Uᵀ is."""
+        algebra, signs = self._algebra, self._signs
+        negative = [word for word, c in form.items() if signs.sign(c) == -1]
+        if not signs.definite or len(negative) != 1 or not words.is_semidefinite(*negative):
+            return False
+        [word], base = negative, {w: c for w, c in form.items() if w not in negative}
+        if not (signs.is_definite(base, size) and (inverse := self.find(base, size, bool))):
+            return False
+        for width in range(1, len(word) // 2 + 1):
+            middle, rows = word[width:-width], word[-width].shape[0]
+            if rows != 1 and words.is_definite(middle):
+                weight = self.find({middle: -form[word]}, rows, bool) or {}
+                fitted = algebra.sandwich({word[:width]: S.One}, inverse)
+                if signs.is_definite(algebra.add(weight, fitted, -1), rows):
+                    return True
+        return False
 
     def _by_factors(self, word: Word, size: Expr) -> Form | None:
         """(AB)⁻¹ = B⁻¹A⁻¹, if the first or the last letter has an inverse, and so has the rest."""

@@ -39,8 +39,8 @@ class Relations:
         room = _MOST_RULES
         while self._pending and room:
             form = self._algebra.simplify(self._algebra.collect(heapq.heappop(self._pending)[2]))
-            if set(form) == {()}:
-                room -= self._solve(form[()])
+            if len(form) == 1 and words.has_full_column_rank(*form):  # only its number can be 0
+                room -= self._solve(*form.values())
             elif form:
                 room -= self._orient(form)
         self._pending = []

@@ -22,6 +22,7 @@ WORK_FOR_A_STEP = 25_000  # terms
 WORK_FOR_A_PROOF = 150_000
 _UNREADABLE = ("syntax", "name", "reason_in_words", "too_large", "gap", "empty", "assumes")
 _MARK = "proved for all n and p, from this reason"
+_MARK_IF_NORMAL = "proved for all n and p, from this reason, using normality"
 
 
 class Check:
@@ -80,22 +81,22 @@ class Check:
         """Check the step to the next side, and add it as a line."""
         left, right = step = self.choose(self._open or self.chains[-1][-1:], rights)
         cited = Reasons(self.given.scope, self.choose, self.budget).cited(reasons, step)
-        self.verify(step, cited)
+        normal = self.verify(step, cited)
         for fact in cited:
             try:
-                self.verify(fact, ())
+                normal |= self.verify(fact, ())
             except ProofError as error:
                 raise error.reworded(f"The step is true, but check its reason. {error}") from None
         self.permit(cited)
         if not LetterProver(cited, self.budget).proves(left, right):
             raise facts.unjustified(step, cited, self.setting)
         reason = ", ".join(map(facts.written, cited)) or "algebra"
-        self.accept(step, reason)
+        self.accept(step, reason, _MARK_IF_NORMAL if normal else _MARK)
 
-    def accept(self, step: Pair, reason: str) -> None:
+    def accept(self, step: Pair, reason: str, mark: str) -> None:
         """Add a step to its chain."""
         left, right = step
-        self.lines.append(Line(right, reason, "proved", _MARK, "=", left if self._open else None))
+        self.lines.append(Line(right, reason, "proved", mark, "=", left if self._open else None))
         self.chains += [[left]] if self._open else []
         self.chains[-1].append(right)
         self._open = []
@@ -112,10 +113,12 @@ class Check:
                     return pair
         return pairs[0]
 
-    def verify(self, equation: Pair, cited: Sequence[Pair]) -> None:
-        """Prove an equation in the model, and name the mistake if it fails."""
+    def verify(self, equation: Pair, cited: Sequence[Pair]) -> bool:
+        """Prove an equation, and say if that took normality. If it fails, name the mistake."""
         try:
-            Equation(*equation, self.setting, self.budget).prove()
+            claim = Equation(*equation, self.setting, self.budget)
+            claim.prove()
+            return claim.prover.used_normality
         except ProofError as error:
             if error.verdict == "unproved":
                 raise
@@ -141,7 +144,7 @@ class Proofreading(Check):
         for reason in reasons:
             with only_if_unreadable():
                 reader.cited([reason], step)
-        self.accept(step, "")
+        self.accept(step, "", "")
 
 
 @contextmanager

@@ -47,6 +47,24 @@ ROUTES = [
         Task("Var(Y0 - Ŷ0) = σ² + Var(Ŷ0)"),
         "Var(Y0 - Ŷ0) = σ² + Var(Ŷ0) by Cov(Y0, Ŷ0) = 0, Var(Y0) = σ²",
     ),
+    (
+        Task("XK(K'X'XK)^-1K'X' = P", given="let K be p×p invertible"),
+        "XK(K'X'XK)^-1K'X' = X(X'X)^-1X'\n= P by the definition of P",
+    ),
+    (
+        Task(
+            "tr(Var(Z - PY)) = σ²(n + p)",
+            ["Var(Z - PY) = σ²(I + P)", "tr P = p"],
+            given="let Z be random with mean Xβ and variance σ²I",
+        ),
+        "tr(Var(Z - PY)) = σ² tr(I + P) by Var(Z - PY) = σ²(I + P)\n= σ²(n + p) by tr P = p",
+    ),
+    (IDEMPOTENT, "let M = PP\nM = X(X'X)^-1X' by def of M, def of P\n= P by def of P"),
+    (Task("X'e = X'Y - X'Xβ̂"), "e = Y - Xβ̂ by definition\nX'e = X'Y - X'Xβ̂ by e = Y - Xβ̂"),
+    (
+        Task("WX'X = I - W", given="let W = (X'X + I)^-1"),
+        "WX'X = W(X'X + I) - W\n= I - W by W^-1 = X'X + I",
+    ),
     (Task("X'e = 0"), "X'e = 0 by e = Y - Xβ̂, X'Xβ̂ = X'Y"),
     (Task("(I - P)X = 0", ["PX = X"]), "(I - P)X = 0 by PX = X"),
 ]
@@ -91,7 +109,7 @@ def test_a_refusal_keeps_the_steps_before_it():
 
 
 def test_one_answer_leaves_no_names_for_the_next():
-    assert IDEMPOTENT.judge("let M = P\nMM = M by M = P, def of P").mistake == "goal_not_reached"
+    assert IDEMPOTENT.judge("let M = P\nMM = M by M = P, def of P").verdict == "accepted"
     assert IDEMPOTENT.judge("MM = M").mistake == "name"
 
 

@@ -6,6 +6,7 @@ all columns share. So Cov(u, v) is a product of two roots, and a fact about it i
 """
 
 from collections.abc import Hashable, Sequence
+from itertools import pairwise
 
 import sympy
 from sympy import Expr, S
@@ -14,7 +15,7 @@ from mlrlearn.proofs.expressions import nodes as ex
 from mlrlearn.proofs.expressions import symbols
 from mlrlearn.proofs.expressions.shapes import NUMBER, Shape, shape_of
 from mlrlearn.proofs.forms import moments, scalars, words
-from mlrlearn.proofs.forms.algebra import ONE, Form, value_of
+from mlrlearn.proofs.forms.algebra import ONE, Form, letters_of, value_of
 from mlrlearn.proofs.forms.prover import Pair, Prover
 from mlrlearn.proofs.forms.words import Multiplicand, Word
 from mlrlearn.proofs.refusals import Budget, ProofError
@@ -27,15 +28,15 @@ class LetterProver(Prover):
     """Multiplies out with nothing known but some `facts`.
 
     It takes every inverse and quotient to exist, so a step must also pass the full prover.
-    `origins` gives the symbol behind each letter, with "value", "mean" or "variance".
     """
 
     knows_the_design = False
 
     def __init__(self, facts: Sequence[Pair] = (), budget: Budget | None = None) -> None:
         super().__init__(budget=budget)
-        self.origins: dict[ex.Letter, tuple[Expr, str]] = {}
+        self._origins: dict[ex.Letter, tuple[Expr, str]] = {}
         self._unknowns: dict[Hashable, ex.Letter] = {}
+        self._gaps: dict[Pair, tuple[Form, Form]] = {}
         self._chance: dict[Expr, bool] = {}
         self.algebra.values[self.algebra.symbol(words.gram(words.word_of(_ONES)))] = symbols.n
         ordered = sorted(facts, key=lambda fact: not any(map(self.is_random, fact)))
@@ -83,7 +84,7 @@ class LetterProver(Prover):
             return self.normal_form(node.definition)
         key = node if isinstance(node, ex.Leaf) else (node.name, *map(self._key, node.args))
         letter = self._unknown(key, node.shape, "error" if self.is_random(node) else "any")
-        self.origins[letter] = node, "value"
+        self._origins[letter] = node, "value"
         return self.algebra.of_word(words.word_of(letter))
 
     def _check_divisor(self, number: Expr) -> None:
@@ -97,9 +98,18 @@ class LetterProver(Prover):
 
     def _inverse(self, matrix: Expr) -> Form:
         form, size = self.algebra.simplify(self.normal_form(matrix)), shape_of(matrix)[0]
-        if len(form) == 1:
-            self.signs.take_as_nonzero(*form.values())
-        return self.inverses.recall(form, size) or self.inverses.name(form, size)
+        if len(form) != 1:
+            return self.inverses.recall(form, size) or self.inverses.name(form, size)
+        [(word, number)] = form.items()
+        self.signs.take_as_nonzero(number)
+        # If a product of square blocks has an inverse, so has each block.
+        ends = [end for end, factor in enumerate(word, 1) if factor.shape[1] == size]
+        inverse: Form = {(): 1 / number}
+        for start, end in pairwise([0, *ends]):
+            block = self.algebra.of_word(word[start:end])
+            each = self.inverses.recall(block, size) or self.inverses.name(block, size)
+            inverse = self.algebra.multiply(each, inverse)
+        return inverse
 
     def _unknown_rank(self, matrix: Expr) -> Expr:
         letter = self._unknown(("rank", self._key(matrix)), NUMBER)
@@ -112,7 +122,7 @@ class LetterProver(Prover):
             return (factor,)
         shape = (letter.rows, S.One if which == "mean" else _Z.rows)
         moment = self._unknown((which, letter), shape)
-        self.origins[moment] = self.origins[letter][0], which
+        self._origins[moment] = self._origins[letter][0], which
         word = words.word_of(moment) if which == "mean" else words.word_of(moment, _Z)
         return words.transpose(word) if factor.transposed else word
 
@@ -143,12 +153,24 @@ class LetterProver(Prover):
         known = moments.expectation(self.algebra, terms, lambda z: ONE)
         return self.algebra.collect([*known.items(), *unknown])
 
+    def _left_over(self, left: Expr, right: Expr) -> tuple[Form, Form]:
+        """Give left − right and its transpose. Many facts are compared, so these are kept."""
+        if (left, right) not in self._gaps:
+            gap = self.algebra.simplify(self.gap(left, right))
+            self._gaps[left, right] = gap, self.algebra.transpose(gap)
+        return self._gaps[left, right]
+
+    def subjects(self, left: Expr, right: Expr) -> list[tuple[Expr, str]]:
+        """List the symbols left in an equation, each with "value", "mean" or "variance"."""
+        letters = letters_of(self._left_over(left, right)[0])
+        return [self._origins[letter] for letter in letters if letter in self._origins]
+
     def says_the_same(self, first: Pair, second: Pair) -> bool:
         """Say whether two equations differ only by moving terms, scaling and transposing."""
-        one, two = ex.Difference(*first), ex.Difference(*second)
-        return any(
-            shape_of(one) == shape_of(other)
-            and (times := self.signs.relations.ratio(*map(self.normal_form, (one, other))))
+        gap, letters = self._left_over(*first)[0], set(self.subjects(*first))
+        return letters == set(self.subjects(*second)) and any(
+            set(gap) == set(other)
+            and (times := self.signs.relations.ratio(gap, other))
             and self.signs.is_nonzero(times)
-            for other in (two, ex.Transposed(two))
+            for other in self._left_over(*second)
         )

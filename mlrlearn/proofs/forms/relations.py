@@ -20,6 +20,7 @@ from mlrlearn.proofs.forms.words import Word
 
 _MOST_RULES = 30  # from one equation
 _LONGEST_OVERLAP = 16
+_WORK_ON_OVERLAPS = 2500  # terms
 
 
 class Relations:
@@ -36,9 +37,13 @@ class Relations:
         """Take each of some sums of terms to be zero."""
         for terms in zeros:
             self._push(0, terms)
-        room = _MOST_RULES
+        room, budget = _MOST_RULES, self._algebra.budget
+        floor = budget.left - _WORK_ON_OVERLAPS
         while self._pending and room:
-            form = self._algebra.simplify(self._algebra.collect(heapq.heappop(self._pending)[2]))
+            overlap, _, terms = heapq.heappop(self._pending)
+            if overlap and budget.left < floor:
+                break
+            form = self._algebra.simplify(self._algebra.collect(terms))
             if len(form) == 1 and words.has_full_column_rank(*form):  # only its number can be 0
                 room -= self._solve(*form.values())
             elif form:

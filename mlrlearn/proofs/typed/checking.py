@@ -18,8 +18,8 @@ from mlrlearn.proofs.typed.parsing import on_line, parse
 from mlrlearn.proofs.typed.reading import Readings, pairings, read
 from mlrlearn.proofs.typed.reasons import Reasons
 
-WORK_FOR_A_STEP = 25_000  # terms
-WORK_FOR_A_PROOF = 150_000
+WORK_FOR_A_STEP = 50_000  # terms
+WORK_FOR_A_PROOF = 250_000
 _UNREADABLE = ("syntax", "name", "reason_in_words", "too_large", "gap", "empty", "assumes")
 _MARK = "proved for all n and p, from this reason"
 _MARK_IF_NORMAL = "proved for all n and p, from this reason, using normality"

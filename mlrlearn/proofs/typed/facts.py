@@ -11,7 +11,6 @@ from mlrlearn.proofs.claims.judging import Setting
 from mlrlearn.proofs.expressions import nodes as ex
 from mlrlearn.proofs.expressions.notation import TEXT
 from mlrlearn.proofs.expressions.symbols import parts_of
-from mlrlearn.proofs.forms.algebra import letters_of
 from mlrlearn.proofs.forms.letters import LetterProver
 from mlrlearn.proofs.forms.prover import Pair
 from mlrlearn.proofs.model import LinearModel
@@ -26,8 +25,16 @@ MISSING = {
     "missing_mean": "It uses a fact about the mean of {0}.",
     "missing_fact": "It uses more facts about {0}. Cite them, or take smaller steps.",
 }
-_MOST_TO_COMBINE = 8
+_MOST_TO_TRY = 8
 _m = LinearModel()
+_RESIDUALS = _m.Y - _m.X * _m.beta_hat
+SECOND_SPELLINGS = [  # of definitions
+    (_m.e, _RESIDUALS),
+    (_m.SSE, _RESIDUALS.T * _RESIDUALS),
+    (_m.P, _m.X * _m.C),
+    (_m.beta_hat, _m.C * _m.Y),
+    (_m.X.T * _m.X * _m.beta_hat, _m.X.T * _m.Y),
+]
 
 
 def written(fact: Pair) -> str:
@@ -50,11 +57,8 @@ def definition_of(symbol: Expr) -> Pair | None:
 
 
 def definitions(*expressions: Expr) -> list[Pair]:
-    """List the definitions of the symbols in some expressions, with the usual second spellings."""
-    residuals = _m.Y - _m.X * _m.beta_hat
-    others = [(_m.e, residuals), (_m.SSE, residuals.T * residuals), (_m.P, _m.X * _m.C)]
-    others += [(_m.beta_hat, _m.C * _m.Y), (_m.X.T * _m.X * _m.beta_hat, _m.X.T * _m.Y)]
-    return [*filter(None, map(definition_of, symbols_of(*expressions))), *others]
+    """List the definitions of the symbols in some expressions."""
+    return list(filter(None, map(definition_of, symbols_of(*expressions))))
 
 
 @cache
@@ -102,16 +106,29 @@ def is_independence(fact: Pair) -> bool:
 
 
 def fewest(
-    goal: Pair, pool: Sequence[Pair], budget: Budget, cited: Sequence[Pair] = ()
+    goal: Pair,
+    pool: Sequence[Pair],
+    algebra: LetterProver,
+    budget: Budget,
+    cited: Sequence[Pair] = (),
 ) -> list[Pair] | None:
-    """Find one or two facts in a pool from which, with those `cited`, an equation follows."""
-    symbols = set(symbols_of(*goal))
-    nearest = sorted(pool, key=lambda fact: len(set(symbols_of(*fact)) - symbols))[
-        :_MOST_TO_COMBINE
-    ]
-    for group in [*combinations(nearest, 1), *combinations(nearest, 2)]:
-        if LetterProver([*cited, *group], budget).proves(*goal):
-            return list(group)
+    """Find one or two facts from which, with those `cited`, an equation follows.
+
+    It tries the few whose subjects are nearest to the equation's, as `algebra` sees them.
+    """
+    about = {
+        fact: {*algebra.subjects(*fact)}
+        | {(symbol, "value") for symbol in symbols_of(*fact) if not algebra.is_random(symbol)}
+        for fact in [goal, *pool]
+    }
+
+    def distance(group: Sequence[Pair]) -> int:
+        return len(about[goal] ^ {subject for fact in group for subject in about[fact]})
+
+    for size in (1, 2):
+        for group in sorted(combinations(dict.fromkeys(pool), size), key=distance)[:_MOST_TO_TRY]:
+            if LetterProver([*cited, *group], budget).proves(*goal):
+                return list(group)
     return None
 
 
@@ -119,13 +136,15 @@ def _candidates(symbols: Sequence[Expr]) -> Iterator[tuple[str, Expr, Pair]]:
     squares = [a for a in symbols if a.rows == a.cols != 1]
     yield from (("missing_symmetry", a, (a.T, a)) for a in squares)
     yield from (("missing_idempotence", a, (a * a, a)) for a in squares)
-    yield from (("missing_definition", a, fact) for a in symbols if (fact := definition_of(a)))
+    for fact in assumptions(symbols):
+        kinds = {ex.Expectation: "missing_mean", ex.Variance: "missing_variance"}
+        if type(fact[0]) in kinds and fact[0].args[0] in symbols:
+            yield kinds[type(fact[0])], fact[0].args[0], fact
+    yield from (("missing_definition", fact[0], fact) for fact in definitions(*symbols))
 
 
 def _lack(step: Pair, cited: Sequence[Pair], setting: Setting, budget: Budget) -> tuple[str, str]:
-    prover = LetterProver(cited, budget)
-    left_over = letters_of(prover.algebra.simplify(prover.gap(*step)))
-    origins = [prover.origins[letter] for letter in left_over if letter in prover.origins]
+    origins = LetterProver(cited, budget).subjects(*step)
     symbols = symbols_of(*step, *(side for fact in cited for side in fact))
     for kind, symbol, fact in _candidates(symbols):
         if LetterProver([*cited, fact], budget).proves(*step) and setting.prover(budget).proves(

@@ -45,8 +45,12 @@ class Reasons:
             elif reason.data == "definition_of" and (name := reason.children[0]):
                 found += self._definitions(spelled(str(name)), step)
         if any(reason.children == [None] for reason in reasons) and fit_together(*step):
-            pool = list(filter(None, map(facts.definition_of, facts.symbols_of(*step))))
-            found += facts.fewest(step, pool, self.budget, found) or pool
+            pool, symbols = facts.definitions(*step), facts.symbols_of(*step)
+            others = [fact for fact in facts.SECOND_SPELLINGS if fact[0] in symbols]
+            found += (
+                facts.fewest(step, pool + others, LetterProver((), self.budget), self.budget, found)
+                or pool
+            )
         return list(dict.fromkeys(found))
 
     def _definitions(self, name: str, step: Pair) -> list[Pair]:
@@ -71,11 +75,11 @@ class Reasons:
     def _behind(self, rule: Pair) -> list[Pair]:
         """Give the assumptions behind a general rule: none for (AB)' = B'A'."""
         if fit_together(*rule):
-            if LetterProver((), self.budget).proves(*rule):
+            if (algebra := LetterProver((), self.budget)).proves(*rule):
                 return []
             symbols = set(facts.symbols_of(*rule))
             pool = [fact for fact in facts.assumptions(()) if symbols & {*facts.symbols_of(*fact)}]
-            if found := facts.fewest(rule, pool, self.budget):
+            if found := facts.fewest(rule, pool, algebra, self.budget):
                 return found
         message = (
             f"{facts.written(rule)} is not a rule for all matrices. If it holds for the symbols "

@@ -1,8 +1,10 @@
 """A proof as an exercise: a goal, and the facts from which to reach it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, pairwise
+
+from sympy import Expr
 
 from mlrlearn.proofs.claims.display import Derivation
 from mlrlearn.proofs.claims.judging import Setting
@@ -100,7 +102,7 @@ class _Attempt(Check):
 
     def __init__(self, task: Task) -> None:
         super().__init__(task.given.copy())
-        self._task = task
+        self._task, self._algebra = task, LetterProver((), self.budget)
 
     @refusing_deep_nesting
     def judge(self, text: str) -> None:
@@ -113,20 +115,25 @@ class _Attempt(Check):
             raise ProofError(message, "incomplete", mistake="goal_not_reached")
 
     def _shown(self) -> list[Pair]:
-        """List the equations that the accepted steps have shown, from the start of each chain."""
+        """List the equations shown so far: each line with the one before, and with the first."""
         pairs = [(start, side) for start, *sides in self.chains for side in sides]
-        return [(a, b) for a, b in pairs if fit_together(a, b)]
+        pairs += [pair for chain in self.chains for pair in pairwise(chain[1:])]
+        return [pair for pair in pairs if fit_together(*pair)]
 
     def _reaches_the_goal(self) -> bool:
-        """One chain can show the goal, or two chains that meet."""
-        algebra, goal = LetterProver((), self.budget), self._task.goal
-        shape = ex.Difference(*goal).shape
-        shown = [pair for pair in self._shown() if ex.Difference(*pair).shape == shape]
-        if algebra.proves(*goal):
-            return any(algebra.proves(a, goal[0]) and algebra.proves(b, goal[1]) for a, b in shown)
+        """One chain can show the goal, or two chains that meet. The answer's own names are open."""
+        names = self.given.scope.own[len(self._task.given.scope.own) :]
+        algebra, goal = LetterProver(facts.definitions(*names), self.budget), self._task.goal
+
+        def has(chain: list[Expr], side: Expr) -> bool:
+            return any(fit_together(line, side) and algebra.proves(line, side) for line in chain)
+
+        if any(has(chain, goal[0]) and has(chain, goal[1]) for chain in self.chains):
+            return True
         if any(algebra.says_the_same(pair, goal) for pair in self._shown()):
             return True
-        whole = [(a, b) for a, b in shown if any((c[0], c[-1]) == (a, b) for c in self.chains)]
+        shaped, ends = ex.Difference(*goal), [(chain[0], chain[-1]) for chain in self.chains]
+        whole = [pair for pair in ends if all(fit_together(side, shaped) for side in pair)]
         return any(
             algebra.says_the_same((ex.Sum(a, x), ex.Sum(b, y)), goal)
             for (a, b), other in combinations(whole, 2)
@@ -134,8 +141,7 @@ class _Attempt(Check):
         )
 
     def permit(self, cited: Sequence[Pair]) -> None:
-        algebra = LetterProver((), self.budget)
-        used = {source for fact in cited for source in self._sources(fact, algebra)}
+        used = {source for fact in cited for source in self._sources(fact)}
         if len(used) > self._task.most_facts:
             message = (
                 f"A step may use at most {self._task.most_facts} facts, and this one uses "
@@ -143,36 +149,30 @@ class _Attempt(Check):
             )
             raise ProofError(message, "unjustified", mistake="too_many_facts")
 
-    def _sources(self, fact: Pair, algebra: LetterProver) -> Sequence[Pair]:
+    def _sources(self, fact: Pair) -> Sequence[Pair]:
         """Find the allowed facts of which a cited equation is a restatement or a case."""
-        task, symbols = self._task, set(facts.symbols_of(*fact))
+        task, algebra, own = self._task, self._algebra, self.given.scope.own
         if algebra.proves(*fact):
             return []
-
-        def relevant(known: Sequence[Pair]) -> Iterator[Pair]:
-            return (each for each in known if symbols & set(facts.symbols_of(*each)) or not symbols)
-
         earlier = [each for each in task.facts if {*each} != {*task.goal}] + self.given.assuming
-        results = [*relevant(earlier), *relevant(self._shown())]
-        assumed = list(relevant(facts.assumptions(self.given.scope.own)))
+        results, assumed = earlier + self._shown(), facts.assumptions(own)
         is_goal = algebra.says_the_same(fact, task.goal)
-        standard = [] if is_goal else [*relevant(facts.definitions(*fact)), *assumed]
-        if {*fact} != {*task.goal}:
-            for known in results + standard:
-                if algebra.says_the_same(fact, known):
-                    return [known]
+        allowed = results + facts.definitions(*fact)
+        allowed += [] if is_goal else facts.SECOND_SPELLINGS + assumed
+        for known in allowed if {*fact} != {*task.goal} else []:
+            if algebra.says_the_same(fact, known):
+                return [known]
+        if not is_goal:
+            if facts.is_independence(fact):
+                return [fact]
+            lemmas = [(c[0], c[-1]) for c in self.chains if fit_together(c[0], c[-1])]
+            pool = earlier + lemmas + facts.definitions(*own) + assumed
+            pool = [known for known in pool if not algebra.says_the_same(known, task.goal)]
+            if group := facts.fewest(fact, pool, algebra, self.budget):
+                return group
         if is_goal or LetterProver([fact], self.budget).proves(*task.goal):
-            message = (
-                f"{facts.written(fact)} is what you are asked to prove, so it cannot be cited."
-            )
+            message = f"{facts.written(fact)} amounts to the goal, so it cannot be cited."
             raise ProofError(message, "unjustified", mistake="cites_goal")
-        if facts.is_independence(fact):
-            return [fact]
-        lemmas = [(chain[0], chain[-1]) for chain in self.chains]
-        pool = [known for known in results if known in earlier + lemmas] + assumed
-        pool = [known for known in pool if not algebra.says_the_same(known, task.goal)]
-        if group := facts.fewest(fact, pool, self.budget):
-            return group
         message = (
             f"{facts.written(fact)} is true, but it is not a definition, an assumption or one of "
             "the earlier results. Prove it first, in a chain of its own, and then cite it."

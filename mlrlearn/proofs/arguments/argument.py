@@ -64,14 +64,11 @@ class Argument:
     def briefly(self, show: Callable[..., None], *claim: Expr) -> None:
         """Check a whole argument, but keep only the lines about its subject."""
         start = len(self.lines)
-        opened = [part.definition if isinstance(part, ex.Named) else part for part in claim]
-        names = dict(zip(opened, claim, strict=True))
-        show(self, *opened)
-        self.lines[start:] = [
-            replace(line, left=claim[0], expression=names.get(line.expression, line.expression))
-            for line in self.lines[start:]
-            if line.left == opened[0]
-        ]
+        # First without the names, which a refusal would not explain.
+        show(self, *(part.definition if isinstance(part, ex.Named) else part for part in claim))
+        del self.lines[start:]
+        show(self, *claim)
+        self.lines[start:] = [line for line in self.lines[start:] if line.left == claim[0]]
 
     def written(self, form: Form, shape: Shape) -> Expr:
         """Write a form as an expression, and check that the expression has that form."""

@@ -58,7 +58,13 @@ class Writer:
             error: z if mean == 0 else z - mean for z in own for mean, error in [z.definition.args]
         }
         self._names: dict[Word, tuple[Expr, Expr]] = {}
-        for name in _FOLDED:
+        numbers = [part for part in parts if type(part) is ex.Named and part.shape == NUMBER]
+        fixed = [
+            c
+            for c in numbers
+            if isinstance(v := prover.value(c), Closed) and not moments.is_random(v)
+        ]
+        for name in (*fixed, *_FOLDED):
             for word, c in prover.normal_form(name).items():
                 word, c = (c.word, S.One) if isinstance(c, Closed) else (word, c)
                 self._names[words.transpose(word)] = name if name.shape == NUMBER else name.T, 1 / c

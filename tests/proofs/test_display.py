@@ -120,6 +120,17 @@ def test_every_premise_is_shown():
         assert "mlr-assumptions" in step._repr_html_()
 
 
+def test_a_name_is_described_after_those_that_it_uses():
+    u = m.vector("u", n)
+    w = m.named("w", m.named("v", P @ u) + u)
+    assert [str(premise.slots[0]) for premise in verify(w, w).premises] == ["u", "v", "w"]
+
+
+def test_a_fraction_has_two_storeys():
+    ratio = (m.SSR / (p - 1)) / (m.SSE / (n - p))
+    assert sympy.latex(ratio) == r"\frac{\mathrm{SSR}/(p - 1)}{\mathrm{SSE}/(n - p)}"
+
+
 def test_nested_names_are_opened_once_each():
     def tower():
         matrix = P

@@ -66,14 +66,14 @@ def _chi_squared(argument: Argument, statistic: Expr, law: laws.Law) -> None:
         vector, matrix = writer.error(z), writer.matrix(K[z, z], shape)
         if z == symbols.epsilon:
             whole = scaled(symbols.sigma**-2, times(vector.T, matrix, vector))
+            idempotent = "its matrix is idempotent"
         else:
             whole = times(vector.T, writer.matrix(blocks[z, z], shape), vector)
+            idempotent = "its matrix, times their variance, is idempotent"
         if not whole.has(symbols.NEW_ERRORS):
-            argument.equate(statistic, whole, "a quadratic form in a normal vector with mean 0")
-            argument.equate(
-                ex.Power(matrix, 2), matrix, "its matrix, times the variance, is idempotent"
-            )
-            lemma = f"{matrix} is idempotent with trace {TEXT.write(df)}, so the form is χ²"
+            argument.equate(statistic, whole, "a quadratic form in normal errors")
+            argument.equate(ex.Power(matrix, 2), matrix, idempotent)
+            lemma = f"{matrix} is idempotent with trace {TEXT.write(df)}"
             argument.equate(ex.Trace(matrix), df, "the rank of an idempotent matrix is its trace")
     argument.conclude(statistic, "∼", law, lemma)
 

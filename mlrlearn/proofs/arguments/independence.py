@@ -20,7 +20,7 @@ from mlrlearn.proofs.model import LinearModel
 from mlrlearn.proofs.refusals import ProofError, refusing_deep_nesting
 
 _UNCORRELATED = "jointly normal and uncorrelated"
-_FUNCTIONS = "functions of {} and of {}, which are jointly normal and uncorrelated"
+_FUNCTIONS = "functions of {} and {}: jointly normal, uncorrelated"
 _SEPARATE = "they have no random vector in common"
 
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from sympy import Expr
 
 from mlrlearn.proofs.claims.premises import Premise
-from mlrlearn.proofs.expressions.notation import LATEX, TEXT
+from mlrlearn.proofs.expressions.notation import LATEX, TEXT, Text
 
 _LONGEST_START = 12  # characters; a longer left side gets a line to itself
 _REASON_WIDTH = 40  # characters
@@ -71,12 +71,13 @@ def _latex_text(text: str) -> str:
     )
 
 
-def _sentence(premise: Premise, text: Callable[[str], str], math: Callable[[Expr], str]) -> str:
-    """Write a premise, with mathematics in its slots."""
-    pieces = re.split(r"\{(\d)\}", premise.sentence)
-    return "".join(
-        math(premise.slots[int(piece)]) if index % 2 else text(piece)
-        for index, piece in enumerate(pieces)
+def _sentence(premise: Premise, notation: Text, text: Callable, math: Callable = str) -> str:
+    """Write a premise. A stop is set with the formula before it, so no line starts with one."""
+    first, *pieces = re.split(r"\{(\d)\}([.,]?)", premise.sentence)
+    slots = zip(pieces[::3], pieces[1::3], pieces[2::3], strict=True)
+    return text(first) + "".join(
+        math(notation.write(premise.slots[int(slot)]) + stop) + text(words)
+        for slot, stop, words in slots
     )
 
 
@@ -107,7 +108,7 @@ class Derivation:
             note = f"{step.reason} [{step.mark}]".strip()
             lines += [] if left is None else [TEXT.write(left)]
             lines.append(f"  {step.relation} {side}{' ' * (widest - _width(side))}    {note}")
-        return "\n".join(lines + [_sentence(each, str, TEXT.write) for each in self.premises])
+        return "\n".join(lines + [_sentence(each, TEXT, str) for each in self.premises])
 
     def _repr_html_(self) -> str:
         """Lay out the steps. Slides and the site rely on the class names in docs/proofs.md."""
@@ -132,8 +133,7 @@ class Derivation:
             rows.append(_html_row("mlr-step", cells))
         if self.premises:
             sentences = (
-                _sentence(each, _html_text, lambda slot: _html_math(LATEX.write(slot)))
-                + ("<br>" if each.is_proviso else "")
+                _sentence(each, LATEX, _html_text, _html_math) + ("<br>" if each.is_proviso else "")
                 for each in self.premises
             )
             # With no width of its own, the text wraps to that of the steps.
@@ -149,5 +149,5 @@ class Derivation:
             notes += textwrap.wrap(f"[{step.mark}]", _REASON_WIDTH)
             note = r" \\ & & ".join(map(_latex_text, notes))
             rows.append(rf"{'' if left is None else LATEX.write(left)} & {_formula(step)} & {note}")
-        rows += [f" & {_sentence(each, _latex_text, LATEX.write)} & " for each in self.premises]
+        rows += [f" & {_sentence(each, LATEX, _latex_text)} & " for each in self.premises]
         return "$$\\begin{array}{rll}\n" + " \\\\\n".join(rows) + "\n\\end{array}$$"

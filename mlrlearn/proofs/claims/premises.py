@@ -85,10 +85,12 @@ def premises(
     """Say what was assumed, and describe every symbol that the model does not settle."""
     parts, found = list(symbols.parts_of(*expressions)), []
     sizes = {size for part in parts if isinstance(part, ex.Letter) for size in part.shape}
-    for part in parts:
+    leaves = [part for part in parts if isinstance(part, ex.Leaf | sympy.Symbol)]
+    # A symbol has fewer parts than any that is defined by it, so it is described first.
+    for part in sorted(leaves, key=lambda leaf: len(list(symbols.parts_of(leaf)))):
         if part in _OF_THE_MODEL:
             found.append(_OF_THE_MODEL[part])
-        elif isinstance(part, ex.Leaf | sympy.Symbol) and SYMBOLS.get(part.name) != part:
+        elif SYMBOLS.get(part.name) != part:
             is_hidden = isinstance(part, ex.Letter) and part.name.startswith("_")
             found += [] if is_hidden or part in sizes else _describe(part)
     own = [part for part in parts if isinstance(part, ex.RandomVector)]

@@ -213,7 +213,7 @@ class Latex(Text):
         return f"{base}^{{{exponent}}}"
 
     def fraction(self, top: Expr, bottom: Expr) -> str:
-        return rf"\frac{{{self.write(top)}}}{{{self.write(bottom)}}}"
+        return rf"\frac{{{_IN_A_FRACTION.write(top)}}}{{{_IN_A_FRACTION.write(bottom)}}}"
 
     def root(self, inside: Expr) -> str:
         return rf"\sqrt{{{self.write(inside)}}}"
@@ -225,7 +225,13 @@ class Latex(Text):
         return not isinstance(fraction, ex.Derivative)
 
 
-TEXT, LATEX = Text(), Latex()
+class _Slashed(Latex):
+    """Writes fractions on one line, so that a fraction never has more than two storeys."""
+
+    fraction, _stacks = Text.fraction, Text._stacks
+
+
+TEXT, LATEX, _IN_A_FRACTION = Text(), Latex(), _Slashed()
 
 # str() and sympy.latex() look for these two methods.
 ex.Node._sympystr = Law._sympystr = lambda node, printer: TEXT.write(node)

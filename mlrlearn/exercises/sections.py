@@ -21,6 +21,8 @@ LECTURES = {
     11: "11_multicollinearity",
     12: "12_unequal_variances",
     13: "13_dependent_errors",
+    17: "17_validating_a_model",
+    18: "18_shrinkage",
 }
 
 

@@ -4,6 +4,7 @@ Each is a picture in a notebook that is only opened, and has live sliders once i
 """
 
 from mlrlearn.figures.explore.checking import collinearity, noise_predictors, one_point
+from mlrlearn.figures.explore.choosing import leakage, penalties
 from mlrlearn.figures.explore.errors import dependent_errors, unequal_variances
 from mlrlearn.figures.explore.estimation import likelihood, normal, plane, variance
 from mlrlearn.figures.explore.explorer import Explorer
@@ -20,10 +21,12 @@ __all__ = [
     "ellipse",
     "error_law",
     "intervals",
+    "leakage",
     "likelihood",
     "noise_predictors",
     "normal",
     "one_point",
+    "penalties",
     "plane",
     "prediction",
     "unequal_variances",

@@ -22,6 +22,7 @@ from mlrlearn.exercises.answers.proof_lines import Step
 from mlrlearn.exercises.answers.typed_proofs import Proof
 from mlrlearn.exercises.authoring.assembly import from_notebook
 from mlrlearn.exercises.authoring.variation import jitter
+from mlrlearn.exercises.authoring.write_up import write_up
 from mlrlearn.exercises.definition import Exercise, Lab, Mistake, Study
 from mlrlearn.exercises.recipes.known import known
 from mlrlearn.exercises.recipes.recipe import Recipe
@@ -56,4 +57,5 @@ __all__ = [
     "from_notebook",
     "jitter",
     "known",
+    "write_up",
 ]

@@ -15,7 +15,7 @@ def test_a_typed_proof_is_checked_and_typeset(page, mlrlearn):
         cell.scroll_into_view_if_needed()
         opening = 'import mlrlearn as mlr\nlab = mlr.lab("proofs")\n'
         begun = opening + 'lab.check(3, proof=r"""\nPP\n= PX(X\'X)^-1 Xᵀ by the definition of P\n'
-        run(cell, begun + "= X'X by PX = X\n\"\"\")")
+        run(cell, begun + '= X\'X by PX = X\n""")')
         output = cell.locator(".jp-OutputArea")
         expect(output).to_contain_text("▸ = X'X by PX = X")
         expect(output.locator(".mlr-formula mjx-container")).to_have_count(1)

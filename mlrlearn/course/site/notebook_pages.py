@@ -14,6 +14,7 @@ from nbformat import NotebookNode
 _JUPYTER_TAG = re.compile(r"jupyter-only|conclusion-\d+")
 _JUPYTER_WORDS = re.compile(r' ?<span class="jupyter-only">.*?</span>', re.DOTALL)
 _BLANK_CODE = re.compile(r"(#[^\n]*\n)*(#[^\n]*|lab\.check\(.*=\.\.\..*\))?\s*", re.DOTALL)
+_BEGUN_PROOF = re.compile(r'lab\.check\(\d+, \w+=r"""(\n.*\.\.\..*)"""\)', re.DOTALL)
 _FILE = r"(?!\w+:)(?P<file>[\w./-]+\.\w+)"
 _MARKDOWN_LINK = re.compile(rf"\[(?P<words>[^\[\]]*)\]\({_FILE}(?P<anchor>#[^)]*)?\)")
 _HTML_LINK = re.compile(rf'(?<=href="){_FILE}')
@@ -34,6 +35,9 @@ def leave_out_jupyter(notebook: NotebookNode) -> None:
     for cell in notebook.cells:
         if cell.cell_type == "markdown":
             cell.source = _JUPYTER_WORDS.sub("", cell.source)
+        elif begun := _BEGUN_PROOF.fullmatch(cell.source):  # its gaps are part of the question
+            cell.update(cell_type="markdown", source=f"```text{begun[1]}```")
+            del cell["outputs"], cell["execution_count"]
 
 
 def _only_for_jupyter(cell: NotebookNode) -> bool:

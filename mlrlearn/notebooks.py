@@ -12,18 +12,30 @@ from mlrlearn.paths import COURSE
 from mlrlearn.storage import write_whole
 
 FRONT_PAGE = Path("lectures/00_start_here.ipynb")
+# The notebooks that are read before lecture 1, in their order.
+_OPENING = (FRONT_PAGE.stem, "primer_python", "primer_mathematics", "primer_simple_regression")
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 # What may stand before a notebook's number, in each folder: 4, lecture4, lab2.
 _PREFIXES = {"lectures": ("", "lecture"), "labs": ("lab",), "labs/solutions": ("solution",)}
 
 
 def bundled(folder: str) -> list[Path]:
-    """List the notebooks directly inside one of the course's folders, in order of name.
+    """List the notebooks directly inside one of the course's folders, in reading order.
 
     >>> bundled("lectures")[0].name
     '00_start_here.ipynb'
     """
-    return sorted((COURSE / folder).glob("*.ipynb"))
+    return sorted((COURSE / folder).glob("*.ipynb"), key=reading_order)
+
+
+def reading_order(file: str | Path) -> tuple[int, str]:
+    """Sort the front page and the primers first, and the rest by name.
+
+    >>> sorted(["glossary", "01_linear_model", "primer_simple_regression"], key=reading_order)
+    ['primer_simple_regression', '01_linear_model', 'glossary']
+    """
+    path = Path(file)
+    return _OPENING.index(path.stem) if path.stem in _OPENING else len(_OPENING), path.name
 
 
 def find(name: str) -> Path:
@@ -42,7 +54,7 @@ def find(name: str) -> Path:
         f'There is no notebook "{name}".',
         *(f'Did you mean "{one}"?' for one in near),
         "The choices are:",
-        *(f"  {names[file][0]:<20}{file.as_posix()}" for file in files),
+        *(f"  {names[file][0]:<19} {file.as_posix()}" for file in files),
     ]
     raise MlrError("\n".join(lines))
 
@@ -52,7 +64,7 @@ def _names(file: Path) -> list[str]:
     names = [file.stem, f"{file.parent.name}/{file.stem}", file.with_suffix("").as_posix()]
     number, _, title = file.stem.partition("_")
     if not number.isdigit():
-        return [*names, title] if title else names
+        return [title, *names] if title else names
     prefixes = _PREFIXES[file.parent.as_posix()]
     return [f"{prefix}{n}" for prefix in prefixes for n in (int(number), number)] + [title, *names]
 

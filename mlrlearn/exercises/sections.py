@@ -21,6 +21,7 @@ LECTURES = {
     11: "11_multicollinearity",
     12: "12_unequal_variances",
     13: "13_dependent_errors",
+    16: "16_comparing_groups",
     17: "17_validating_a_model",
     18: "18_shrinkage",
 }

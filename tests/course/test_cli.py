@@ -90,6 +90,12 @@ def test_a_lecture_is_presented_by_number_or_name(name, mlrlearn, opened):
     assert opened[0][1].as_posix() == "lectures/04_estimating_the_variance.ipynb"
 
 
+@pytest.mark.parametrize("name", ["simple_regression", "Simple regression"])
+def test_the_lesson_before_lecture_1_is_presented_by_name(name, mlrlearn, opened):
+    mlrlearn("present", name)
+    assert opened[0][1].as_posix() == "lectures/primer_simple_regression.ipynb"
+
+
 @pytest.mark.parametrize(
     ("line", "message"),
     [

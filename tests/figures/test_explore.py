@@ -87,6 +87,17 @@ def test_the_usual_interval_fails_as_its_variance_predicts(name, move, reported_
     assert mended == pytest.approx(95, abs=2)
 
 
+@pytest.mark.parametrize(("method", "percent"), [("Unadjusted", 61.04), ("Tukey", 5)])
+def test_false_alarms_among_ten_groups_are_as_common_as_rs_ptukey_says(method, percent):
+    readout = explore.comparisons().set(groups=10, method=method).readout
+    assert float(readout.split()[-3].rstrip("%")) == pytest.approx(percent, rel=0.1)
+
+
+def test_a_flat_line_through_the_mean_leaves_the_total_sum_of_squares():
+    mass = mlr.load("penguins").query("species == 'Chinstrap'")["body_mass"]
+    assert f"Q = {67 * mass.var() / 1e6:.2f} million" in explore.line().readout
+
+
 def test_a_point_can_be_in_the_ellipse_and_outside_the_box():
     readout = explore.ellipse().set(correlation=0.9, b1=1.65, b2=-0.15).readout
     assert "outside the box and inside the ellipse" in readout

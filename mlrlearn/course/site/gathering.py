@@ -52,6 +52,7 @@ def gather(course: Path, source: Path, *, solutions: bool, frames: int) -> None:
     terms = f"const DEFINITIONS = {json.dumps(definitions(pages))};"
     (source / "_static/definitions.js").write_text(terms, encoding="utf-8")
     start, reference = ["Home <self>", "install"], _files(source, "api")
+    sections["Lectures"].sort(key=notebooks.reading_order)
     _finish_home(source / _HOME, {"Start": start, **sections, "Reference": reference})
 
 

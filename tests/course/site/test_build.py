@@ -44,6 +44,11 @@ def test_the_home_page_leads_to_every_lecture_and_to_the_readmes_way_to_install(
     assert [command for command in commands if command not in guide] == []
 
 
+def test_simple_regression_is_the_page_before_lecture_1(site, pages):
+    first = pages[site / "lectures/01_linear_model.html"]
+    assert first.find("link", rel="prev")["href"] == "primer_simple_regression.html"
+
+
 def test_no_page_asks_for_what_needs_jupyterlab(site, pages):
     asks = re.compile(r"Shift\+Enter|Run All|[Dd]ouble-click|[Rr]un the cell|Your code for|=\.\.\.")
     about_jupyter = {"primer_python", "05_your_own_data"}

@@ -29,6 +29,8 @@ NAMED = {
     "11": {"correlation": [0, 0.99]},
     "12": {"spread": [0.5, 3], "rows": [10, 50]},
     "13": {"rho": [-0.5, 0.8], "n": [50, 200]},
+    "16": {"groups": [2, 10], "method": ["Tukey"]},
+    "primer_simple": {"slope": [0, 35], "height": [3730, 4030]},
 }
 
 
@@ -47,12 +49,12 @@ def stops():
         sliders = frames.run_explorer(path, cells, place).sliders
         return choose_stops(sliders, frames.section_text(cells, place), share)
 
-    return [(path.name[:2], choose(path, cells, place)) for path, cells, place in found]
+    return [(path.name, choose(path, cells, place)) for path, cells, place in found]
 
 
 @pytest.mark.parametrize("lecture", NAMED)
 def test_sliders_stop_at_the_values_that_the_text_names(stops, lecture):
-    chosen = next(chosen for number, chosen in stops if number == lecture)
+    chosen = next(chosen for file, chosen in stops if file.startswith(lecture))
     for name, values in NAMED[lecture].items():
         assert set(values) <= set(chosen[name]), name
 

@@ -87,6 +87,11 @@ SHORTCUTS = [
     (IDEMPOTENT, "let C = P\nPP = P by CC = C, C = P", "name"),
     (Task("PP = P", ["PP = P"]), "PP = P by P^2 = P", "cites_goal"),
     (Task("Cov(Ŷ, e) = 0"), "Cov(Ŷ, e) = 0 by Cov(β̂, e) = 0, Ŷ = Xβ̂", "fact_not_given"),
+    (
+        Task("E[ε'ε] = nσ²"),
+        "let M = E[ε'ε]\nE[ε'ε] = nσ² by M = nσ², M = E[ε'ε]",
+        "cites_goal",
+    ),
     (Task("E[Y] = Xβ"), "E[Y] = Xβ by E[Y] - Xβ = 0", "cites_goal"),
 ]
 
@@ -111,6 +116,11 @@ def test_a_refusal_keeps_the_steps_before_it():
 def test_one_answer_leaves_no_names_for_the_next():
     assert IDEMPOTENT.judge("let M = P\nMM = M by M = P, def of P").verdict == "accepted"
     assert IDEMPOTENT.judge("MM = M").mistake == "name"
+
+
+def test_a_long_answer_of_plain_steps_is_within_the_bound():
+    text = "\n".join(f"{k}E[SSE] = {k}E[e'e] by e'e - SSE = 0" for k in range(2, 60))
+    assert THEOREM_3.judge(text).mistake == "goal_not_reached"
 
 
 def test_the_work_for_an_answer_is_bounded():

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import combinations, pairwise
+from functools import cached_property
+from itertools import pairwise, product
 
 from sympy import Expr
 
@@ -114,6 +115,12 @@ class _Attempt(Check):
             )
             raise ProofError(message, "incomplete", mistake="goal_not_reached")
 
+    @cached_property
+    def _opened(self) -> LetterProver:
+        """Algebra that sees through the names that the answer has defined."""
+        names = self.given.scope.own[len(self._task.given.scope.own) :]
+        return LetterProver(facts.definitions(*names), self._whole) if names else self._algebra
+
     def _shown(self) -> list[Pair]:
         """List the equations shown so far: each line with the one before, and with the first."""
         pairs = [(start, side) for start, *sides in self.chains for side in sides]
@@ -121,9 +128,10 @@ class _Attempt(Check):
         return [pair for pair in pairs if fit_together(*pair)]
 
     def _reaches_the_goal(self) -> bool:
-        """One chain can show the goal, or two chains that meet. The answer's own names are open."""
-        names = self.given.scope.own[len(self._task.given.scope.own) :]
-        algebra, goal = LetterProver(facts.definitions(*names), self.budget), self._task.goal
+        """One chain can show the goal, or two chains that meet."""
+        if any({*self._task.goal} <= {*chain} for chain in self.chains):
+            return True
+        algebra, goal = self._opened, self._task.goal
 
         def has(chain: list[Expr], side: Expr) -> bool:
             return any(fit_together(line, side) and algebra.proves(line, side) for line in chain)
@@ -136,7 +144,7 @@ class _Attempt(Check):
         whole = [pair for pair in ends if all(fit_together(side, shaped) for side in pair)]
         return any(
             algebra.says_the_same((ex.Sum(a, x), ex.Sum(b, y)), goal)
-            for (a, b), other in combinations(whole, 2)
+            for (a, b), other in product(whole[-1:], whole[:-1])
             for x, y in (other, other[::-1])
         )
 
@@ -156,9 +164,10 @@ class _Attempt(Check):
             return []
         earlier = [each for each in task.facts if {*each} != {*task.goal}] + self.given.assuming
         results, assumed = earlier + self._shown(), facts.assumptions(own)
-        is_goal = algebra.says_the_same(fact, task.goal)
-        allowed = results + facts.definitions(*fact)
+        is_goal = self._opened.says_the_same(fact, task.goal)
+        allowed = results + [d for d in facts.definitions(*fact) if {*d} == {*fact} or not is_goal]
         allowed += [] if is_goal else facts.SECOND_SPELLINGS + assumed
+        allowed.sort(key=lambda known: {*known} != {*fact})  # one typed as it is listed comes first
         for known in allowed if {*fact} != {*task.goal} else []:
             if algebra.says_the_same(fact, known):
                 return [known]

@@ -21,6 +21,8 @@ LECTURES = {
     11: "11_multicollinearity",
     12: "12_unequal_variances",
     13: "13_dependent_errors",
+    14: "14_transformations_and_curves",
+    15: "15_bootstrap",
     16: "16_comparing_groups",
     17: "17_validating_a_model",
     18: "18_shrinkage",

@@ -123,6 +123,13 @@ SECTIONS = {
     "correlated_predictors": Section(11, "Correlated predictors"),
     "variance_inflation": Section(11, "Variance inflation"),
     "proxies": Section(11, "Proxies"),
+    "test_set": Section(17, "A test set"),
+    "cross_validation": Section(17, "Cross-validation"),
+    "stepwise": Section(17, "Stepwise search"),
+    "leakage": Section(17, "Leakage"),
+    "ridge": Section(18, "Ridge regression"),
+    "lasso": Section(18, "The lasso"),
+    "choosing_penalty": Section(18, "Choosing the penalty"),
 }
 
 

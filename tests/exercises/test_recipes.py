@@ -1,4 +1,4 @@
-"""Each recipe and each of its mistakes, against the values that recipes.R computes."""
+"""Each recipe and each of its mistakes, against the values that the R scripts here compute."""
 
 import inspect
 import json
@@ -19,12 +19,14 @@ from mlrlearn.exercises.recipes.known import catalogue
 from mlrlearn.exercises.sections import LECTURES, SECTIONS
 from mlrlearn.exercises.session import Session
 
-R = json.loads(Path(__file__).with_name("recipes.json").read_text("utf-8"))
+FILES = sorted(Path(__file__).parent.glob("recipes*.json"))
+R = [row for file in FILES for row in json.loads(file.read_text("utf-8"))]
 AIR, CEMENT, CHEDDAR = map(mlr.load, ["airquality", "cement", "cheddar"])
 FIT = mlr.lm("Ozone ~ Solar + Wind + Temp", AIR)
 LOGGED = mlr.lm("log(Ozone) ~ Solar + Wind + Temp", AIR)
 TWO = mlr.lm("Ozone ~ Wind + Temp", AIR)
 SMALL = mlr.lm("Ozone ~ Temp", AIR)
+MAIN = mlr.lm("progression ~ .", DIABETES := mlr.load("diabetes"))
 NEW = {"Solar": 250, "Wind": 8, "Temp": 85}
 LAW = mlr.MultivariateNormal([1, -2], [[4, 1.5], [1.5, 2]])
 
@@ -34,6 +36,13 @@ OF_A_FIT_ALONE = [
     *("standardized_residuals", "largest_residual", "normality", "most_influential"),
 ]
 RECIPES = {name: getattr(recipes, name)(FIT) for name in OF_A_FIT_ALONE} | {
+    "holdout": recipes.holdout(MAIN, 150),
+    "cross_validation": recipes.cross_validation(MAIN),
+    "stepwise_search": recipes.stepwise_search(MAIN),
+    "validated_search": recipes.validated_search(MAIN),
+    "ridge": recipes.ridge(MAIN, 50),
+    "lasso": recipes.lasso(MAIN, 5),
+    "lasso_penalty": recipes.lasso_penalty(MAIN),
     "log_ratio": recipes.log_ratio(LOGGED, "Temp", 10),
     "linear_combination": recipes.linear_combination(LAW, [2, -3]),
     "conditional": recipes.conditional(LAW, {1: 1}),
@@ -65,6 +74,8 @@ each_recipe = pytest.mark.parametrize("name", RECIPES)
 
 
 def data_of(name):
+    if RECIPES[name].formula == MAIN.formula:
+        return DIABETES
     return CEMENT if name == "best_subset" else AIR
 
 

@@ -45,6 +45,15 @@ from mlrlearn.exercises.recipes.prediction import (
     mean_interval,
     prediction_interval,
 )
+from mlrlearn.exercises.recipes.remedies.validation import (
+    cross_validation,
+    holdout,
+    lasso,
+    lasso_penalty,
+    ridge,
+    stepwise_search,
+    validated_search,
+)
 from mlrlearn.exercises.recipes.t_tests import (
     difference,
     interval,

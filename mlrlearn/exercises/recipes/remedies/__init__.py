@@ -1,0 +1,1 @@
+"""Recipes for the remedies of lectures 12 to 18."""

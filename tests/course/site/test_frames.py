@@ -30,6 +30,8 @@ NAMED = {
     "12": {"spread": [0.5, 3], "rows": [10, 50]},
     "13": {"rho": [-0.5, 0.8], "n": [50, 200]},
     "16": {"groups": [2, 10], "method": ["Tukey"]},
+    "17": {"candidates": [10, 500], "kept": [10]},
+    "18": {"penalty": [0.3, 0.6, 1.2], "correlation": [0, 0.9]},
     "primer_simple": {"slope": [0, 35], "height": [3730, 4030]},
 }
 

@@ -69,6 +69,10 @@ RECIPES = {name: getattr(recipes, name)(FIT) for name in OF_A_FIT_ALONE} | {
     "strongest_pair": recipes.strongest_pair(FIT),
     "inflation": recipes.inflation(FIT),
     "proxy": recipes.proxy(FIT, "Wind", "Temp"),
+    "breusch_pagan": recipes.breusch_pagan(FIT),
+    "robust_error": recipes.robust_error(FIT, "Wind"),
+    "group_weights": recipes.group_weights(FIT, "Wind", "Month"),
+    "bootstrap_error": recipes.bootstrap_error(FIT, "Wind", draws=20_000),
 }
 each_recipe = pytest.mark.parametrize("name", RECIPES)
 
@@ -86,9 +90,9 @@ def flat(value):
     return [value]
 
 
-def agree(ours, theirs):
+def agree(ours, theirs, rel=2e-6):
     return ours.keys() == dict(theirs).keys() and all(
-        flat(ours[part]) == pytest.approx(flat(theirs[part]), rel=2e-6, abs=0)
+        flat(ours[part]) == pytest.approx(flat(theirs[part]), rel=rel, abs=0)
         if not all(isinstance(leaf, str) for leaf in flat(ours[part]))
         else sorted(ours[part]) == sorted(theirs[part])
         for part in ours
@@ -113,8 +117,9 @@ def test_the_right_answer_and_every_mistake_are_as_in_r(name):
     theirs = [(id, parts) for case, id, parts in R if case == name]
     assert sorted(id for id, _ in ours) == sorted(id for id, _ in theirs)
     pairs = zip(*(sorted(side, key=lambda pair: pair[0]) for side in (ours, theirs)), strict=True)
+    rel = 0.03 if name == "bootstrap_error" else 2e-6  # R draws other resamples
     for (id, mistake), (_, parts) in pairs:
-        assert agree(recipe.expected(study, mistake), parts), id
+        assert agree(recipe.expected(study, mistake), parts, rel), id
 
 
 def test_an_f_from_printed_values_of_r2_is_told_why_it_is_off():

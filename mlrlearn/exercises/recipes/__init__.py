@@ -54,6 +54,12 @@ from mlrlearn.exercises.recipes.remedies.validation import (
     stepwise_search,
     validated_search,
 )
+from mlrlearn.exercises.recipes.remedies.variances import (
+    bootstrap_error,
+    breusch_pagan,
+    group_weights,
+    robust_error,
+)
 from mlrlearn.exercises.recipes.t_tests import (
     difference,
     interval,

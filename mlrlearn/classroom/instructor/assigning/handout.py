@@ -43,7 +43,7 @@ _WELCOME_ALL = """\
 **To begin,** run the folded cell below. Then type your id in the cell under it, and run that. \
 {which} Run both cells again whenever you restart the kernel."""
 _SHEET_ONE = '''\
-# Run this cell first. It holds your data.
+# Run this cell first. It sets up your assignment.
 import mlrlearn as mlr
 
 lab = mlr.assignment(

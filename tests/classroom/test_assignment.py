@@ -188,6 +188,12 @@ def test_a_value_in_the_wrong_form_does_not_replace_an_answer(cells):
     assert saved(cells).values(7) == {"sigma2": 1}
 
 
+def test_a_value_in_the_wrong_form_is_not_counted_as_answered(cells):
+    opened().check(13, point="<0.9", lower=2)
+    opened()
+    assert "Parts answered so far: 1 of 3." in cells[-1]["outputs"][0]["data"]["text/plain"]
+
+
 def test_a_long_answer_is_not_repeated_under_every_check(cells):
     lab = opened()
     lab.check(7, sigma2=np.linspace(0, 1, 9000))

@@ -117,3 +117,9 @@ def test_it_is_right(form, right, given):
 @pytest.mark.parametrize(("form", "right", "given"), NOT_RIGHT)
 def test_it_is_not_right(form, right, given):
     assert Status.RIGHT not in statuses(form, right, given)
+
+
+@pytest.mark.parametrize("bound", ["<0.01", "0.001 < p < 0.002", "≥ 5%"])
+def test_a_bound_from_a_printed_table_is_told_what_to_give(bound):
+    with pytest.raises(mlr.MlrError, match="the number itself, and not a bound"):
+        Proportion().read(bound)

@@ -176,6 +176,9 @@ def test_parts_can_be_dropped_and_renamed():
         (lambda: recipes.overall_f(FIT).only("F"), 'Did you mean "f"'),
         (lambda: known("z_for_T", {}), 'Did you mean "z_for_t"'),
         (lambda: recipes.best_subset(FIT, "press"), "aic, bic"),
+        (lambda: recipes.t_test(FIT, "wind", 5), 'no coefficient "wind". Did you mean "Wind"'),
+        (lambda: recipes.difference(FIT, "Wind", "Tmp"), 'Did you mean "Temp"'),
+        (lambda: recipes.sequential(FIT, "Tmp"), 'no term "Tmp". Did you mean "Temp"'),
         (lambda: recipes.inflation(SMALL), "two or more terms"),
         (lambda: recipes.conditional(LAW, {}), "all the components but one"),
     ],
@@ -183,6 +186,14 @@ def test_parts_can_be_dropped_and_renamed():
 def test_a_recipe_that_cannot_be_made_is_refused(make, message):
     with pytest.raises(mlr.MlrError, match=message):
         make()
+
+
+def test_a_factor_counted_once_in_the_overall_f_is_a_known_mistake():
+    looms = mlr.load("warpbreaks")  # 54 rows, and factors of two and three levels
+    recipe = recipes.overall_f(mlr.lm("breaks ~ wool + tension", looms))
+    given = [one.gives(Study(looms)) for one in recipe.mistakes if one.id == "terms_for_columns"]
+    assert {"df1": 2} in given
+    assert {"df1": 2, "df2": 51} in given
 
 
 def test_each_lecture_has_a_recipe():

@@ -178,6 +178,8 @@ SMALL = mlr.lm("volume ~ height", TREES)
         (LONELY.robust, "Row 31 has leverage 1"),
         (lambda: LONELY.robust("HC2"), "Row 31 has leverage 1"),
         (mlr.lm("I(volume - 10.3) ~ height", TREES).box_cox, "is 0 in row 1"),
+        (mlr.lm("log(volume / 20) ~ height", TREES).box_cox, "as it was measured"),
+        (mlr.lm("n ~ x", {"n": [0, 3, 2, 7], "x": [1, 2, 3, 4]}).box_cox, "If it is a count"),
         (mlr.lm("volume ~ height - 1", TREES).box_cox, "needs an intercept"),
         (lambda: TREE.box_cox(95), "level=0.95"),
         (mlr.lm("level ~ year", LAKE).lack_of_fit, "no repeats"),

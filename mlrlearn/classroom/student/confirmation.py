@@ -71,9 +71,13 @@ class Receipt(Shown):
 
 def greeting(sheet: Sheet, ledger: Ledger) -> Shown:
     """Say whose assignment is open, since a mistyped id may be a classmate's, and how far it is."""
-    parts = [(number, name) for number, forms in sheet.forms.items() for name in forms]
-    answered = sum(name in ledger.answers.get(number, {}) for number, name in parts)
-    lines = [Line(body=f"Parts answered so far: {answered} of {len(parts)}.")]
+    parts = sum(map(len, sheet.forms.values()))
+    answered = sum(
+        name in forms and not fault_of(forms[name], value)
+        for number, forms in sheet.forms.items()
+        for name, value in ledger.values(number).items()
+    )
+    lines = [Line(body=f"Parts answered so far: {answered} of {parts}.")]
     if sheet.initials:
         whose = f"That id has the initials {sheet.initials}"
         lines.insert(0, Line(lead=whose, body="If they are not yours, check the id."))

@@ -98,6 +98,11 @@ class Proportion(Number):
 
     def read(self, value: Any) -> float:
         value = unwrap(value)
+        if isinstance(value, str) and not set(value).isdisjoint("<>≤≥"):
+            raise MlrError(
+                "Give the number itself, and not a bound on it. For a p-value, use the printed "
+                "test, or a tail area from scipy.stats."
+            )
         if isinstance(value, str) and value.strip().endswith("%"):
             return super().read(value.strip().removesuffix("%")) / 100
         number = super().read(value)

@@ -5,7 +5,13 @@ import numpy as np
 from mlrlearn.exercises.answers.forms import Count, Labelled, Number, Parts, Vector
 from mlrlearn.exercises.definition import Study
 from mlrlearn.exercises.recipes.known import known
-from mlrlearn.exercises.recipes.recipe import Recipe, literal, of_fit, through_origin
+from mlrlearn.exercises.recipes.recipe import (
+    Recipe,
+    literal,
+    of_fit,
+    require_coefficients,
+    through_origin,
+)
 from mlrlearn.model.fit import Fit
 from mlrlearn.theory.least_squares import log_likelihood
 
@@ -142,6 +148,7 @@ def standard_errors(fit: Fit) -> Recipe:
 
 def log_ratio(fit: Fit, term: str, step: float) -> Recipe:
     """Ask for the `ratio` that `step` more units of a predictor bring to a logged response."""
+    require_coefficients(fit, term)
     return of_fit(
         fit,
         "transforming",

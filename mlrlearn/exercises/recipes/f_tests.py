@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 import numpy as np
 import pandas as pd
 
+from mlrlearn.errors import unknown
 from mlrlearn.exercises.answers.forms import Count, Number, Parts, Proportion
 from mlrlearn.exercises.definition import Mistake
 from mlrlearn.exercises.recipes.known import known
@@ -82,6 +83,11 @@ def overall_f(fit: Fit) -> Recipe:
             (id, lambda fit: gives(fit, True)),
         ]
 
+    def by_terms(fit: Fit) -> Parts:
+        return {"df1": len(fit.terms), "df2": fit.n - fit.centred - len(fit.terms)}
+
+    several_columns = len(fit.terms) < fit.p - fit.centred
+    by_term = [lambda fit: {"df1": len(fit.terms)}, by_terms] if several_columns else []
     return of_fit(
         fit,
         "overall_f",
@@ -98,6 +104,7 @@ def overall_f(fit: Fit) -> Recipe:
             ("no_intercept", through_origin(right)),
             ("incomplete_counted", lambda fit: {"df2": fit.df_resid + fit.n_missing}),
             *miscounted("intercept_as_slope", lambda fit: {"df1": fit.p}),
+            *(way for counts in by_term for way in miscounted("terms_for_columns", counts)),
             *miscounted("df_swapped", lambda fit: {"df1": fit.df_resid, "df2": fit.p - 1}),
             *miscounted("n_minus_1", lambda fit: {"df2": fit.n - 1}),
             *miscounted("n_minus_k", lambda fit: {"df2": fit.df_resid + 1}),
@@ -175,6 +182,8 @@ def joint_test(fit: Fit, values: Mapping[str, float]) -> Recipe:
 
 def sequential(fit: Fit, term: str) -> Recipe:
     """Ask for a term's sequential sum of squares `ss`, and its `f`."""
+    if term not in fit.terms:
+        raise unknown('The model has no term "{name}".', term, fit.terms)
 
     def row(fit: Fit, kind: str = "sequential") -> Parts:
         return fit.anova(kind).loc[term, ["ss", "f"]].to_dict()

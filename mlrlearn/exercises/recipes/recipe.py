@@ -138,6 +138,13 @@ def require_ordinary(fit: Fit) -> None:
         )
 
 
+def require_coefficients(fit: Fit, *names: str) -> None:
+    """Refuse a name that is not one of the fit's coefficients, and suggest the nearest."""
+    for name in names:
+        if name not in fit.coef.index:
+            raise unknown('The model has no coefficient "{name}".', name, fit.coef.index)
+
+
 def refitted(fit: Fit, compute: OfFit) -> Source:
     """Apply a function to the student's own fit of this model."""
     return lambda study: compute(study.fit(fit))

@@ -24,6 +24,7 @@ from mlrlearn.exercises.recipes.recipe import (
     literal,
     of_fit,
     refitted,
+    require_coefficients,
     slopes,
     through_origin,
     with_columns,
@@ -36,6 +37,7 @@ _INTERVAL = "An interval is the estimate ± a t quantile × its standard error."
 
 def slope(fit: Fit, term: str) -> Recipe:
     """Ask for one `slope` and the `p_value` of its test against zero."""
+    require_coefficients(fit, term)
 
     def row(fit: Fit, name: str = term) -> Parts:
         return {"slope": fit.coef[name], "p_value": fit.p_values[name]}
@@ -65,6 +67,7 @@ def slope(fit: Fit, term: str) -> Recipe:
 
 def t_test(fit: Fit, term: str, value: float) -> Recipe:
     """Ask for `t` and the two-sided `p_value` of the hypothesis that a coefficient has a value."""
+    require_coefficients(fit, term)
 
     def test(fit: Fit, value: float = value, power: int = 1) -> Parts:
         t = (fit.coef[term] - value) / fit.se[term] ** power
@@ -135,12 +138,14 @@ def intervals(fit: Fit, level: float = 0.95) -> Recipe:
 
 def interval(fit: Fit, term: str, level: float = 0.95) -> Recipe:
     """Ask for the confidence `interval` of one coefficient."""
+    require_coefficients(fit, term)
     parts = {"interval": (Interval(), f"fit.confint({level}).loc[{literal(term)}]")}
     return _confidence(fit, level, parts, lambda table: {"interval": table.loc[term]})
 
 
 def difference(fit: Fit, first: str, second: str) -> Recipe:
     """Ask for the `difference` of two slopes, and its standard error `se`."""
+    require_coefficients(fit, first, second)
 
     def se(fit: Fit, covariances: int = -2) -> float:
         variances = fit.se[first] ** 2 + fit.se[second] ** 2
@@ -167,6 +172,7 @@ def difference(fit: Fit, first: str, second: str) -> Recipe:
 
 def standardized_slopes(fit: Fit, first: str, second: str) -> Recipe:
     """Ask for two standardised `slopes`, and the `p_value` of the test that they are equal."""
+    require_coefficients(fit, first, second)
     pair = [first, second]
 
     def p_value(fit: Fit, scaled: bool = True, correlated: bool = True) -> float:
@@ -199,6 +205,7 @@ def standardized_slopes(fit: Fit, first: str, second: str) -> Recipe:
 
 def power(fit: Fit, term: str, slope: float, level: float = 0.05) -> Recipe:
     """Ask for the `power` of a slope's two-sided test, were it `slope` and σ equal to σ̂."""
+    require_coefficients(fit, term)
 
     def missed(fit: Fit) -> float:
         shift, df = slope / fit.se[term], fit.df_resid

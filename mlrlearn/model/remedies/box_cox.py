@@ -45,12 +45,18 @@ def box_cox(fit: Workings, level: float) -> BoxCox:
     """Search the powers of the response, with any weights held as they are."""
     refuse_ar1(fit, "Each power would need its own ρ. Choose the power on the fit without ar1=.")
     refuse_robust(fit, "Box–Cox rests on the normal likelihood. Use the fit before .robust().")
-    y, name = fit.design.y, fit.design.formula.response.label
+    response = fit.design.formula.response
+    y, name = fit.design.y, response.label
     if (y <= 0).any():
         row = int(np.argmax(y <= 0))
+        advice = (
+            f"If it is a count, model I({response.typed} + 1)."
+            if response.column
+            else "Box–Cox chooses the transformation, so fit the response as it was measured."
+        )
         raise MlrError(
             f"Box–Cox needs a positive response, and {name} is {y[row]:g} in row "
-            f"{fit.design.frame.row_name(row)}. If it is a count, model I({name} + 1)."
+            f"{fit.design.frame.row_name(row)}. {advice}"
         )
     if not fit._variation.centred:
         raise MlrError("Box–Cox moves the response's zero, so the model needs an intercept.")

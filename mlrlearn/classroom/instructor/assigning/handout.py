@@ -53,7 +53,7 @@ lab = mlr.assignment(
     sheet=r"""{sheet}""",
 )'''
 _SHEET_ALL = '''\
-# Run this cell first. It holds the data.
+# Run this cell first. It sets up the assignment.
 import mlrlearn as mlr
 
 SHEET = dict(

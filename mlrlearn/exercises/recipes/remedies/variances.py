@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from mlrlearn.exercises.answers.forms import Interval, Number, Parts, Proportion
-from mlrlearn.exercises.recipes.recipe import OfFit, Recipe, literal, of_fit
+from mlrlearn.exercises.recipes.recipe import OfFit, Recipe, literal, of_fit, require_coefficients
 from mlrlearn.model.fit import Fit
 from mlrlearn.model.lm import lm
 
@@ -37,6 +37,7 @@ def breusch_pagan(fit: Fit) -> Recipe:
 
 def robust_error(fit: Fit, term: str) -> Recipe:
     """Ask for one coefficient's robust (HC3) standard error `se`, and its `p_value`."""
+    require_coefficients(fit, term)
 
     def row(fit: Fit) -> Parts:
         return {"se": fit.se[term], "p_value": fit.p_values[term]}
@@ -63,6 +64,7 @@ def robust_error(fit: Fit, term: str) -> Recipe:
 
 def group_weights(fit: Fit, term: str, factor: str) -> Recipe:
     """Ask for a `slope` and its `se`, with weights from the residuals' variance in each group."""
+    require_coefficients(fit, term)
 
     def using(weights: Callable[[Fit], pd.Series | None]) -> OfFit:
         def row(fit: Fit) -> Parts:
@@ -102,6 +104,7 @@ def bootstrap_error(fit: Fit, term: str, draws: int = 2000, seed: int = 1) -> Re
 
     The question must give `draws` and `seed`, since the answer depends on them.
     """
+    require_coefficients(fit, term)
 
     def resampling(what: str) -> OfFit:
         def spread(fit: Fit) -> Parts:

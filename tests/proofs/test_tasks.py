@@ -65,6 +65,7 @@ ROUTES = [
         Task("WX'X = I - W", given="let W = (X'X + I)^-1"),
         "WX'X = W(X'X + I) - W\n= I - W by W^-1 = X'X + I",
     ),
+    (Task("PJ + JP = 2J", ["PJ = J", "JP = J"]), "PJ + JP = 2J by PJ = JP = J"),
     (Task("X'e = 0"), "X'e = 0 by e = Y - Xβ̂, X'Xβ̂ = X'Y"),
     (Task("(I - P)X = 0", ["PX = X"]), "(I - P)X = 0 by PX = X"),
 ]

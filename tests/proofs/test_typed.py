@@ -50,6 +50,8 @@ ACCEPTED = [
     r"\hat{\sigma}^{2} = \frac{1}{n-p}\mathrm{SSE} by \hat\sigma^2 = \frac{SSE}{n - p}",
     r"\operatorname{E}\left[\hat{Y}_0\right] = x_0^T E[\widehat{\beta}] by def of \hat Y_0",
     "Var(JY) + J = Var(Ȳ1) + 11'/n by JY = Ȳ1, J = 11'/n",
+    "X'e &= X'(Y - Xβ̂) by the definition of e \\\\\n&= X'Y - X'Xβ̂ by expanding.\nQED",
+    "SSE + h0 = e'e + x0'(X'X)^-1x0 by the definitions of SSE and h0.",
     "let M = I - P\nMM = M by M = I - P, PP = P",
     "assume SST > 0\nSSR/SST = 1 - SSE/SST by SST = SSR + SSE",
     "let V be n×n positive definite\n((X'V^-1X)^-1)' = (X'V^-1X)^-1 by V' = V",
@@ -129,6 +131,12 @@ def test_a_syntax_error_is_pointed_at():
 def test_a_reason_that_needs_normality_is_marked():
     [step] = prove("Var(SSE/σ²) = 2(n - p) by Var(SSE) = 2σ⁴(n - p)").steps
     assert step.mark.endswith("using normality")
+
+
+def test_a_fact_that_is_not_needed_is_not_shown_as_the_reason():
+    first, second = prove("E[β̂] = E[CY] by β̂ = CY, PP = P\n= C E[Y] by Var(Y) = σ²I").steps
+    assert (first.reason, second.reason) == ("β̂ = CY", "algebra")
+    assert "not needed" in first.mark and "not needed" in second.mark
 
 
 def test_a_false_line_has_its_counterexample():

@@ -22,6 +22,7 @@ WORK_FOR_A_STEP = 50_000  # terms
 WORK_FOR_A_PROOF = 250_000
 _UNREADABLE = ("syntax", "name", "reason_in_words", "too_large", "gap", "empty", "assumes")
 _MARK = "proved for all n and p, from this reason"
+_MARK_IF_SPARE = "proved for all n and p; a fact that you cited is not needed"
 _MARK_IF_NORMAL = "proved for all n and p, from this reason, using normality"
 
 
@@ -33,6 +34,7 @@ class Check:
         self.chains: list[list[Expr]] = []
         self.budget = self._whole = Budget(WORK_FOR_A_PROOF)
         self._open: Readings = []  # the start of a chain that has no step yet
+        self._shares_its_reason = False  # as a step does in a = b = c by …
 
     def run(self, lines: Sequence[tuple[int, lark.Tree]]) -> None:
         """Check the steps among some parsed lines, or raise ProofError at the first bad one."""
@@ -65,6 +67,7 @@ class Check:
             self._open = self.read(start)
         elif not (self._open or self.chains):
             raise ill_formed("Write the expression to start from before the first =.", "syntax")
+        self._shares_its_reason = len(sides) > 1
         for side in sides:
             self.start_step()
             self.step(self.read(side), reasons.children if reasons else [])
@@ -90,8 +93,19 @@ class Check:
         self.permit(cited)
         if not LetterProver(cited, self.budget).proves(left, right):
             raise facts.unjustified(step, cited, self.setting)
-        reason = ", ".join(map(facts.written, cited)) or "algebra"
-        self.accept(step, reason, _MARK_IF_NORMAL if normal else _MARK)
+        needed = self._needed(step, cited)
+        reason = ", ".join(map(facts.written, needed)) or "algebra"
+        mark = _MARK if needed == cited or self._shares_its_reason else _MARK_IF_SPARE
+        self.accept(step, reason, _MARK_IF_NORMAL if normal else mark)
+
+    def _needed(self, step: Pair, cited: list[Pair]) -> list[Pair]:
+        """Leave out each fact that the step can do without. A rule of algebra may stay."""
+        for fact in list(cited):
+            rest = [other for other in cited if other != fact]
+            is_spare = LetterProver(rest, self.budget).proves(*step)
+            if is_spare and not LetterProver((), self.budget).proves(*fact):
+                cited = rest
+        return cited
 
     def accept(self, step: Pair, reason: str, mark: str) -> None:
         """Add a step to its chain."""

@@ -17,7 +17,7 @@ DEEPEST = 50  # operations, one inside another
 
 _LATIN = str.maketrans("ΑΒΕΖΗΙΚΜΝΟΡΤΥΧ", "ABEZHIKMNOPTYX")  # Greek capitals that look the same
 _LATEX = [  # replaced in this order
-    (r"\$|\\left|\\right|\\[,;! ]", " "),
+    (r"\$|&|\\\\|\\left|\\right|\\[,;! ]", " "),
     (r"\\(?:mathbf|mathrm|mathsf|mathbb|boldsymbol|operatorname|text)\s*\{([\\\w]+)\}", r"\1"),
     (r"\\(?:wide)?(hat|tilde|bar)\s*(?:\{\s*(\\?\w+)\s*\}|(\\[A-Za-z]+|\w))", r"\2\3_\1"),
     (r"\\top", "T"),
@@ -26,6 +26,8 @@ _LATEX = [  # replaced in this order
     (r"\\(?=[A-Za-z]{2})", " "),
 ]
 _BRACKETED_REASON = re.compile(r"[(\[](by .*)[)\]]$")
+_NEXT_DEFINED = re.compile(r"(def\w*\.? of [^ ,]+)(?:,? and |, ?)(?!algebra)([^ ,=]+)(?=,| and |$)")
+_CLOSING = re.compile(r"\b(QED|Q\.E\.D)\b\.?|[∎□]")
 _GAP = re.compile(r"\.\.\.|…|\?|___")
 _IN_WORDS = re.compile(r"(?<![a-z])by\s(.*(,|\band\b))?[^=]*[a-z]{3}[^=]*(,|\band\b|$)")
 
@@ -79,6 +81,8 @@ def parse_line(line: str) -> lark.Tree:
     line = _BRACKETED_REASON.sub(r" \1", line.translate(_LATIN))
     for command, plain in _LATEX:
         line = re.sub(command, plain, line)
+    while _NEXT_DEFINED.search(line):  # the definitions of SSR and SSE
+        line = _NEXT_DEFINED.sub(r"\1, def of \2", line)
     if _GAP.search(line):
         raise ProofError("There is still a gap to fill in.", "incomplete", mistake="gap")
     try:
@@ -96,7 +100,7 @@ def parse(text: str) -> list[tuple[int, lark.Tree]]:
         raise ill_formed("A proof is text. Put it between triple quotes.", "syntax")
     if len(text) > LONGEST_TEXT:
         raise _too_large(f"A proof has at most {LONGEST_TEXT:,} characters.")
-    numbered = enumerate(text.splitlines(), 1)
+    numbered = enumerate(_CLOSING.sub("", text).splitlines(), 1)
     lines = [(number, line) for number, line in numbered if line.partition("#")[0].strip()]
     if len(lines) > MOST_LINES:
         raise _too_large(f"A proof has at most {MOST_LINES} lines.")

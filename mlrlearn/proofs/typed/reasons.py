@@ -1,8 +1,9 @@
 """From the reasons of a step to the equations that they cite."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, product
 
 import lark
 
@@ -38,12 +39,14 @@ class Reasons:
 
     def cited(self, reasons: Sequence[lark.Tree], step: Pair) -> list[Pair]:
         """List the equations that the reasons of a step cite."""
-        found: list[Pair] = []
+        found, named = list[Pair](), list[Pair]()
         for reason in reasons:
             if reason.data == "equation":
                 found += self._equations(reason)
             elif reason.data == "definition_of" and (name := reason.children[0]):
                 found += self._definitions(spelled(str(name)), step)
+                named += found[-1:]
+        found = self._respelled(found, named, step)
         if any(reason.children == [None] for reason in reasons) and fit_together(*step):
             pool, symbols = facts.definitions(*step), facts.symbols_of(*step)
             others = [fact for fact in facts.SECOND_SPELLINGS if fact[0] in symbols]
@@ -52,6 +55,21 @@ class Reasons:
                 or pool
             )
         return list(dict.fromkeys(found))
+
+    def _respelled(self, cited: list[Pair], named: list[Pair], step: Pair) -> list[Pair]:
+        """Of the spellings of a definition that is cited by name, take one that serves the step."""
+        second = dict(facts.SECOND_SPELLINGS)
+        choices = [
+            [fact, (fact[0], second[fact[0]])] if fact in named and fact[0] in second else [fact]
+            for fact in dict.fromkeys(cited)
+        ]
+        if not fit_together(*step) or all(len(choice) == 1 for choice in choices):
+            return cited
+        for choice in product(*choices):
+            with suppress(ProofError):  # the reasons are yet to be verified
+                if LetterProver(choice, self.budget).proves(*step):
+                    return list(choice)
+        return cited
 
     def _definitions(self, name: str, step: Pair) -> list[Pair]:
         calls = [s for s in facts.symbols_of(*step) if isinstance(s, ex.Call) and s.name == name]
@@ -70,7 +88,10 @@ class Reasons:
         except UnknownName:
             sides = [read(side, _any_letters()) for side in reason.children]
             return [fact for pair in pairwise(sides) for fact in self._behind(pairings(*pair)[0])]
-        return [self.choose(*pair) for pair in pairwise(sides)]
+        if len(sides) == 2:
+            return [self.choose(*sides)]
+        simplest = min(sides, key=lambda side: len(TEXT.write(side[0])))  # as in PJ = JP = J
+        return [self.choose(side, simplest) for side in sides if side is not simplest]
 
     def _behind(self, rule: Pair) -> list[Pair]:
         """Give the assumptions behind a general rule: none for (AB)' = B'A'."""

@@ -31,6 +31,7 @@ NAMES = {
     "too_many_facts": "too many facts in one step",
     "assumes": "an extra assumption",
     "goal_not_reached": "a proof that stops short",
+    "too_few_steps": "the algebra skipped",
 }
 _SECTIONS = dict.fromkeys(
     ["variance_of_map", "variance_of_difference", "forgotten_covariance"],

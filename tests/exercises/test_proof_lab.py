@@ -52,6 +52,24 @@ def test_no_leap_passes(exercise):
         assert check(exercise.number, leap).verdict.parts["proof"].status is Status.WRONG, leap
 
 
+@pytest.mark.parametrize(
+    ("number", "reason"),
+    [
+        (12, "E[eps eps'] = sigma^2 I"),
+        (15, "definition of beta_hat and Var(Y) = sigma^2 I"),
+        (18, "Var(beta_hat) = sigma^2 G"),
+        (23, "E[beta_hat] = beta and Var(beta_hat) = sigma^2 (X'X)^-1"),
+        (24, "definition of P"),
+        (25, "E[Y] = X beta and definition of W"),
+    ],
+)
+def test_the_goal_with_a_reason_is_no_proof_where_the_algebra_is_the_point(number, reason):
+    form = LAB.exercises[number - 1].parts["proof"]
+    line = f"{form.goal} by {reason}"
+    for leap in (line, f"{line}\n{line}", f"{line}\n= {form.goal.split('=')[1]}"):
+        assert form.judgement(leap).mistake == "too_few_steps", leap
+
+
 @each_exercise
 def test_the_starter_is_no_attempt_and_fits_the_worked_proof(exercise):
     starter = exercise.parts["proof"].starter

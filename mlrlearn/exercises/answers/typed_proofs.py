@@ -27,6 +27,7 @@ class Proof(Form):
     facts: Sequence[str] = ()
     given: str = ""
     starter: str = ""
+    fewest_steps: int = 1
 
     request = "Type a proof between the triple quotes, with no dots left in it."
 
@@ -38,7 +39,7 @@ class Proof(Form):
         """The checker, which raises `ProofError` if the goal or a fact is faulty."""
         from mlrlearn.proofs import Task
 
-        return Task(self.goal, self.facts, self.given)
+        return Task(self.goal, self.facts, self.given, fewest_steps=self.fewest_steps)
 
     def capture(self, value: object) -> Any:
         untouched = isinstance(value, str) and value.split() == self.starter.split()

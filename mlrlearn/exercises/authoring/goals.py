@@ -41,7 +41,8 @@ def read_goal(source: str, number: int | None) -> tuple[str, Proof]:
     goal, *facts = equations
     written = _STARTER.search(source)
     starter = written[1].strip() if written else f"{goal.split('=')[0].strip()}\n= ...    by ..."
-    return spans[0], Proof(goal, facts, "\n".join(given), starter)
+    fewest_steps = max((int(span) for span in spans if span.isdecimal()), default=1)
+    return spans[0], Proof(goal, facts, "\n".join(given), starter, fewest_steps)
 
 
 def results_of(stretch: Stretch) -> list[str]:

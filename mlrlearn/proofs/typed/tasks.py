@@ -39,6 +39,7 @@ class Task:
     """An equation to prove from the definitions, the assumptions and some earlier `facts`.
 
     `given` has any "let" and "assume" lines. The goal and the facts are themselves verified.
+    One step may do any amount of algebra. Where that algebra is the point, set `fewest_steps`.
 
     >>> task = Task("tr(I - P) = n - p", facts=["tr(P) = p"])
     >>> task.judge("tr(I - P) = n - tr(P) = n - p by tr(P) = p").verdict
@@ -48,9 +49,14 @@ class Task:
     """
 
     def __init__(
-        self, goal: str, facts: Sequence[str] = (), given: str = "", most_facts: int = 2
+        self,
+        goal: str,
+        facts: Sequence[str] = (),
+        given: str = "",
+        most_facts: int = 2,
+        fewest_steps: int = 1,
     ) -> None:
-        self.most_facts, self.given = most_facts, Given()
+        self.most_facts, self.fewest_steps, self.given = most_facts, fewest_steps, Given()
         lines = parse(given)
         if any(tree.data not in DECLARING for _, tree in lines):
             raise ill_formed("What a task gives is lines that start with “let” or “assume”.")
@@ -114,6 +120,13 @@ class _Attempt(Check):
                 f"Every step is right, but they do not yet show {facts.written(self._task.goal)}."
             )
             raise ProofError(message, "incomplete", mistake="goal_not_reached")
+        steps = {frozenset(step) for chain in self.chains for step in pairwise(chain)}
+        if sum(len(step) == 2 for step in steps) < self._task.fewest_steps:
+            message = (
+                f"Every step is right, but this proof must show its algebra, in at least "
+                f"{self._task.fewest_steps} steps. Write the lines that you skipped."
+            )
+            raise ProofError(message, "incomplete", mistake="too_few_steps")
 
     @cached_property
     def _opened(self) -> LetterProver:

@@ -83,7 +83,7 @@ def test_perfect_mistaken_blank_and_copied(course, grade, sit, run, set_lab):
     assert not any(flags.values())
 
 
-@pytest.mark.parametrize("name", ["cement", "airquality", "salaries"])
+@pytest.mark.parametrize("name", ["cement", "airquality", "salaries", "penguins"])
 def test_the_worked_solution_earns_every_point(name, tmp_path, mlrlearn, run, set_lab):
     lab = find_lab(name)
     set_lab(name, {"01": ""}, tmp_path / "set", seed=3)

@@ -27,6 +27,7 @@ LOGGED = mlr.lm("log(Ozone) ~ Solar + Wind + Temp", AIR)
 TWO = mlr.lm("Ozone ~ Wind + Temp", AIR)
 SMALL = mlr.lm("Ozone ~ Temp", AIR)
 MAIN = mlr.lm("progression ~ .", DIABETES := mlr.load("diabetes"))
+BIRDS = mlr.lm("body_mass ~ species * sex", PENGUINS := mlr.load("penguins"))
 NEW = {"Solar": 250, "Wind": 8, "Temp": 85}
 LAW = mlr.MultivariateNormal([1, -2], [[4, 1.5], [1.5, 2]])
 
@@ -73,6 +74,13 @@ RECIPES = {name: getattr(recipes, name)(FIT) for name in OF_A_FIT_ALONE} | {
     "robust_error": recipes.robust_error(FIT, "Wind"),
     "group_weights": recipes.group_weights(FIT, "Wind", "Month"),
     "bootstrap_error": recipes.bootstrap_error(FIT, "Wind", draws=20_000),
+    "tukey_interval": recipes.tukey_interval(
+        BIRDS, "species", "Chinstrap - Adelie", ("sex", "male")
+    ),
+    "scheffe_interval": recipes.scheffe_interval(
+        BIRDS, "(species[Chinstrap] + species[Gentoo]) / 2", 3
+    ),
+    "marginal_means": recipes.marginal_means(BIRDS, "sex"),
 }
 each_recipe = pytest.mark.parametrize("name", RECIPES)
 
@@ -80,6 +88,8 @@ each_recipe = pytest.mark.parametrize("name", RECIPES)
 def data_of(name):
     if RECIPES[name].formula == MAIN.formula:
         return DIABETES
+    if RECIPES[name].formula == BIRDS.formula:
+        return PENGUINS
     return CEMENT if name == "best_subset" else AIR
 
 
@@ -154,6 +164,19 @@ def test_recipes_suit_any_model(formula):
         assert run_worked_code(recipe, data).correct
         for mistake in recipe.mistakes:
             assert recipe.expected(Study(data), mistake).keys() <= recipe.parts.keys()
+
+
+def test_the_recipes_for_groups_suit_numbered_levels_and_missing_values():
+    fit = mlr.lm("Ozone ~ factor(Month) + Wind", AIR)
+    made = [
+        recipes.tukey_interval(fit.robust(), "Month", "7 - 5"),
+        recipes.marginal_means(fit.robust(), "Month"),
+        recipes.group_weights(fit, "Wind", "Month"),
+    ]
+    for recipe in made:
+        assert run_worked_code(recipe, AIR).correct
+        for mistake in recipe.mistakes:
+            assert recipe.expected(Study(AIR), mistake).keys() <= recipe.parts.keys()
 
 
 def test_a_sum_of_recipes_makes_a_shared_mistake_in_both():

@@ -45,6 +45,11 @@ from mlrlearn.exercises.recipes.prediction import (
     mean_interval,
     prediction_interval,
 )
+from mlrlearn.exercises.recipes.remedies.groups import (
+    marginal_means,
+    scheffe_interval,
+    tukey_interval,
+)
 from mlrlearn.exercises.recipes.remedies.validation import (
     cross_validation,
     holdout,

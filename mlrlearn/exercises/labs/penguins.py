@@ -69,7 +69,7 @@ WRITE_UP = write_up(
         1: "F rejects the hypothesis that all the means are equal. One species that stood apart "
         "would be enough for that, so F cannot speak for each pair.",
         3: "Compare the islands' marginal means. Then ask which species live on Torgersen.",
-        5: "That slope mixes the species, and nobody measured a bird twice. See which way the "
+        6: "That slope mixes the species, and nobody measured a bird twice. See which way the "
         "line runs within each species.",
         7: "A test that does not reject has not shown its hypothesis to be true. See how wide "
         "the intervals for the differences of the slopes are.",
@@ -77,7 +77,7 @@ WRITE_UP = write_up(
     sound={
         2: "This is just what Tukey's method promises, if the model holds.",
         4: "The test of the interaction supports this, and it claims no cause.",
-        6: "It says which birds are compared, and agrees with the model that has `species`.",
+        5: "It says which birds are compared, and agrees with the model that has `species`.",
         8: "Compare the slope before and after `sex` enters the model.",
     },
 )

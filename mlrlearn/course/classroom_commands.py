@@ -39,9 +39,9 @@ def assign(
 ) -> None:
     """Give each student a lab with data of their own.
 
-    LAB is cheddar, cement, airquality or the .py file of a lab of your own. ROSTER is the list that
-    Moodle, Canvas or eClass exports, or any table with an `id` column. Run it again to add late
-    students.
+    LAB is cheddar, cement, airquality, proofs, salaries, penguins, diabetes or the .py file of a
+    lab of your own. ROSTER is the list that Moodle, Canvas or eClass exports, or any table with an
+    `id` column. Run it again to add late students.
     """
     from mlrlearn.classroom.instructor.assigning.assign import assign
     from mlrlearn.classroom.instructor.assigning.roster import read_roster

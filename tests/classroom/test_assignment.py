@@ -194,6 +194,12 @@ def test_a_value_in_the_wrong_form_is_not_counted_as_answered(cells):
     assert "Parts answered so far: 1 of 3." in cells[-1]["outputs"][0]["data"]["text/plain"]
 
 
+def test_a_coarse_rounding_is_recorded_with_a_warning(cells):
+    assert "three significant digits" in str(opened().check(7, sigma2=0.95))
+    assert saved(cells).values(7) == {"sigma2": 0.95}
+    assert "digits" not in str(opened().check(7, sigma2=0.951))
+
+
 def test_a_long_answer_is_not_repeated_under_every_check(cells):
     lab = opened()
     lab.check(7, sigma2=np.linspace(0, 1, 9000))

@@ -194,3 +194,8 @@ def test_an_event_cannot_be_assumed():
 
 def test_a_null_hypothesis_is_shown():
     assert "provided that Aβ = d" in str(follows(wald / sigma**2, m.ChiSquared(q), assuming=H0))
+
+
+def test_a_form_that_is_typed_as_the_lemma_needs_it_is_shown_once():
+    shown = follows(epsilon.T @ (P - J) @ epsilon / s2 / (p - 1), m.F(p - 1, n - p))
+    assert str(shown).count("= εᵀ(P − J)ε/σ²") == 1

@@ -8,7 +8,8 @@ from mlrlearn.classroom.student.ledger import Ledger
 from mlrlearn.classroom.student.sheet import Sheet
 from mlrlearn.errors import MlrError, listing
 from mlrlearn.exercises.answers.capture import why_unusable
-from mlrlearn.exercises.answers.forms import Choice, Form, Labelled, Parts
+from mlrlearn.exercises.answers.forms import Choice, Count, Form, Labelled, Number, Parts
+from mlrlearn.exercises.answers.precision import has_few_digits
 from mlrlearn.exercises.answers.typed_proofs import Proof
 from mlrlearn.exercises.feedback.message_box import AMBER, GREY, Line, Notice
 
@@ -28,7 +29,6 @@ class Receipt(Shown):
 
     `refused` has the fault of each new value that left an earlier answer in place.
 
-    >>> from mlrlearn.exercises.answers.forms import Number
     >>> Receipt(7, {"sigma2": Number()}, {"sigma2": 102.6}, complaints=[], refused={})
     Exercise 7: recorded
       ● sigma2: 102.6
@@ -55,7 +55,7 @@ class Receipt(Shown):
                 read = "it can be read. Its steps are checked when it is graded."
                 lines.append(Line(HELD, f"{name}:", read + as_typed(form, values[name])))
             else:
-                said = as_read(form, values[name]), chosen_text(form, values[name])
+                said = [say(form, values[name]) for say in (as_read, chosen_text, _on_digits)]
                 lines.append(Line(HELD, f"{name}:", " ".join(filter(None, said))))
         doubtful = any(line.mark == DOUBTFUL for line in lines)
         if doubtful:
@@ -91,7 +91,6 @@ def greeting(sheet: Sheet, ledger: Ledger) -> Shown:
 def fault_of(form: Form, value: Any) -> str:
     """Say what is wrong with the form of a captured value, or nothing if it is sound.
 
-    >>> from mlrlearn.exercises.answers.forms import Number
     >>> fault_of(Number(), "ten"), fault_of(Number(), 10)
     ('Give one number. This is "ten".', '')
     """
@@ -139,6 +138,14 @@ def chosen_text(form: Form, value: Any) -> str:
     if not isinstance(form, Choice) or not form.texts or fault_of(form, value):
         return ""
     return f"“{form.texts[form.options.index(form.read(value))]}”"
+
+
+def _on_digits(form: Form, value: Any) -> str:
+    """Warn of a rounding that would earn nothing. It does not know the right value."""
+    is_measured = isinstance(form, Number) and not isinstance(form, Count)
+    if not is_measured or not has_few_digits(form.read(value)):
+        return ""
+    return "(If you rounded it, give at least three significant digits.)"
 
 
 def _in_brief(value: Any) -> str:

@@ -10,7 +10,7 @@ import mistune
 from math_core import LatexError, LatexToMathML
 from pygments import highlight
 from pygments.formatters import HtmlFormatter
-from pygments.lexers import PythonLexer
+from pygments.lexers import PythonLexer, TextLexer
 
 _WIDGET = "application/vnd.jupyter.widget-view+json"
 _PICTURES = ("image/svg+xml", "image/png", "image/jpeg", "image/gif")
@@ -82,7 +82,8 @@ def code(source: str) -> str:
     >>> code("x < 1")
     '<span class="n">x</span> <span class="o">&lt;</span> <span class="mi">1</span>'
     """
-    coloured = highlight(f"{source}\n", PythonLexer(stripnl=False), HtmlFormatter(nowrap=True))
+    lexer = TextLexer if source.startswith("%%") else PythonLexer  # a cell magic is not Python
+    coloured = highlight(f"{source}\n", lexer(stripnl=False), HtmlFormatter(nowrap=True))
     return coloured.removesuffix("\n")
 
 

@@ -62,6 +62,15 @@ def match_end(given: float, expected: float, width: float) -> Match:
     return Match.CLOSE if error <= NEARBY * width else Match.DIFFERENT
 
 
+def has_few_digits(given: float) -> bool:
+    """Tell whether a number is written with too few digits, unless the next ones are zeros.
+
+    >>> [has_few_digits(given) for given in (0.95, 0.951, 1200, 102, 0)]
+    [True, False, True, False, True]
+    """
+    return len(Decimal(f"{given:.7g}").normalize().as_tuple().digits) < DIGITS
+
+
 def is_nearer(given: Any, value: Any, than: Any) -> bool:
     """Tell whether numbers, alone or in lists and dicts, are nearer to one value than to another.
 

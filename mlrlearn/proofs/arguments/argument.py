@@ -42,7 +42,8 @@ class Argument:
     def equate(self, left: Expr, right: Expr, reason: str) -> None:
         """Prove an equation and add it as a line."""
         self.require(left, right)
-        if left != right:
+        shown = [left, *(line.expression for line in self.lines[-1:] if line.left == left)]
+        if str(right) not in map(str, shown):
             self.lines.append(Line(right, reason, "proved", PROVED, "=", left))
 
     def conclude(

@@ -17,9 +17,10 @@ out$holdout <- list(right = right, mse_for_rmse = lapply(right, function(x) x^2)
   test_rows_fitted = list(test = rmse(resid(lm(progression ~ ., late)))))
 whole <- validated(function(rows) lm(progression ~ ., rows))
 out$cross_validation <- list(right = list(rmse = whole), mse_for_rmse = list(rmse = whole^2),
-  test_rows_fitted = list(rmse = rmse(resid(fit))))
+  test_rows_fitted = list(rmse = rmse(resid(fit))), folds_averaged = list(rmse = mean(sapply(0:9, function(k)
+    rmse(y[folds == k] - predict(lm(progression ~ ., d[folds != k, ]), d[folds == k, ]))))))
 kept <- terms_of(search(d))
-out$stepwise_search <- list(right = list(kept = kept, aic = AIC(search(d))), dropped_for_kept = list(kept = setdiff(colnames(X), kept)),
+out$stepwise_search <- list(right = list(kept = kept, fall = AIC(fit) - AIC(search(d))), dropped_for_kept = list(kept = setdiff(colnames(X), kept)),
   all_dropped_at_once = list(kept = colnames(X)[coef(summary(fit))[-1, 4] < 0.05]))
 winner <- validated(function(rows) lm(reformulate(kept, "progression"), rows))
 out$validated_search <- list(right = list(winner = winner, search = validated(search)),

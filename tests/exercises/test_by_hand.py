@@ -80,5 +80,21 @@ def test_every_answer_is_right_on_the_real_data_and_on_a_students_own(seed, plac
         assert [name for name in answer if parts[name].status is not Status.RIGHT] == [], number
 
 
-def test_squaring_a_t_of_two_digits_is_close_and_not_a_wrong_method():
-    assert mlr.lab("cheddar").check(9, f=0.073**2).verdict.parts["f"].status is Status.NEAR
+@pytest.mark.parametrize(
+    ("f", "status"),
+    [
+        (0.073**2, Status.RIGHT),
+        ((2668.97 - 2668.41) / 102.63, Status.RIGHT),
+        (0.0055, Status.NEAR),
+        (0.073, Status.WRONG),
+    ],
+)
+def test_a_small_f_may_come_from_a_printed_t_or_from_printed_sums_of_squares(f, status):
+    assert mlr.lab("cheddar").check(9, f=f).verdict.parts["f"].status is status
+
+
+def test_squaring_the_printed_t_is_right_on_any_students_data():
+    for seed in range(25):
+        data = LAB.variant(np.random.default_rng(seed))
+        answer = {"f": Printed("taste ~ .", data).t["Acetic"] ** 2}
+        assert judge(LAB.exercise(9), Study(data), answer).parts["f"].status is Status.RIGHT

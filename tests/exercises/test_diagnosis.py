@@ -44,7 +44,7 @@ def test_with_one_part_changed_a_named_mistake_leaves_the_others_as_they_were(na
                     for part in others & wrong.keys():
                         match = exercise.parts[part].compare(read[part], wrong[part], read | wrong)
                         assert match >= Match.ACCURATE, (exercise.number, mistake.id, part)
-    assert named > len(lab.exercises)
+    assert named > sum(bool(exercise.mistakes) for exercise in lab.exercises)
 
 
 @pytest.mark.parametrize(

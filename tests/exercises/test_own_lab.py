@@ -92,19 +92,22 @@ def test_the_new_lab_varies_its_data(folder):
 
 
 def test_the_documented_additions_work_and_can_be_assigned(folder):
-    line, own, story = blocks("python")
-    edit("houses.py", "}\n\n# If", f"{line}\n}}\n\n{own}\n\n# If")
+    line, report, own, story = blocks("python")
+    edit("houses.py", "}\n\n# If", f"{line}\n}}\n\n{own}\n\n{report}\n\n# If")
     edit("houses.py", "STORY = {}", story)
     question, options, _ = blocks("markdown")  # the proof is tried with the proof lab
     worked = 'lab.check(10, spread=fit.sigma / lab.data["price"].mean())'
     add_cells(tagged(question, "student"), tagged(options, "options"))
     add_cells(tagged("## Exercise 10\n\nGive `spread`.", "student"), new_code_cell(worked))
+    add_cells(tagged("## Exercise 11\n\nGive `errors`.", "student"))
+    add_cells(new_code_cell("lab.check(11, errors=[2])"))
     result = command("refresh", str(SOLUTION))
     assert result.exit_code == 0, result.output
     lab, test = mlr.lab("houses.py"), OLS.t_test("area = 2")
     assert lab.check(9, t=test.tvalue, p_value=test.pvalue, reading="a").correct
     assert lab.check(9, reading="b").verdict.mistakes[0].section.url == "notes.pdf"
     assert "Divide by the mean" in str(lab.check(10, spread=OLS.scale**0.5 / HOUSES.price.median()))
+    assert "It says what is held fixed." in str(lab.check(11, errors=[1, 2]))
 
     Path("roster.csv").write_text("id\n101\n", encoding="utf-8")
     assert command("assign", "houses.py", "roster.csv", "--out", "set").exit_code == 0

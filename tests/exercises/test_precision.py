@@ -1,3 +1,4 @@
+from decimal import ROUND_HALF_DOWN, ROUND_HALF_UP, Context, Decimal
 from functools import partial
 
 import numpy as np
@@ -18,10 +19,20 @@ def test_every_rounding_to_three_or_more_digits_is_equal():
             assert match(float(f"{value:.{digits}g}"), value) is Match.EQUAL
 
 
-def test_two_digits_are_enough_only_when_the_third_is_zero():
+def test_a_figure_printed_to_four_digits_may_be_rounded_again():
+    for value in [*VALUES, 15.648]:
+        printed = Decimal(f"{value:.4g}")
+        for halves in (ROUND_HALF_UP, ROUND_HALF_DOWN):
+            again = Context(prec=3, rounding=halves).create_decimal(printed)
+            assert match(float(again), value) >= Match.ACCURATE
+
+
+def test_two_digits_are_enough_only_when_the_third_could_be_zero():
     for value in VALUES:
         two, three = float(f"{value:.2g}"), float(f"{value:.3g}")
-        assert match(two, value) is (Match.EQUAL if two == three else Match.ROUGH)
+        unit = 10 ** np.floor(np.log10(abs(value)) - 2)
+        otherwise = Match.ACCURATE if abs(two - value) <= 0.55 * unit else Match.ROUGH
+        assert match(two, value) is (Match.EQUAL if two == three else otherwise)
 
 
 @pytest.mark.parametrize("given", [102.62, 102.64, 102.14, 10.13**2, 103.13])
@@ -29,7 +40,7 @@ def test_a_value_as_near_as_a_rounding_could_be_is_accurate(given):
     assert match(given, 102.6312) is Match.ACCURATE
 
 
-@pytest.mark.parametrize("given", [102.13, 103.14, 10.1**2])
+@pytest.mark.parametrize("given", [102.08, 103.19, 10.1**2])
 def test_a_value_further_off_is_merely_close(given):
     assert match(given, 102.6312) is Match.CLOSE
 

@@ -11,17 +11,23 @@ from mlrlearn.exercises import Study, recipes
 
 FORMULA = "taste ~ H2S + Lactic"
 DATA = mlr.load("cheddar").assign(w=np.arange(30) % 4, t=range(30), batch=np.arange(30) // 3)
+DATA["vat"] = list("abc") * 10
 OWN = DATA.assign(taste=DATA["taste"] + np.sin(np.arange(30)))
 KINDS = {
-    "weighted": lambda data: mlr.lm(FORMULA, data, weights="w"),
-    "ar1": lambda data: mlr.lm(FORMULA, data, ar1="t"),
-    "robust": lambda data: mlr.lm(FORMULA, data).robust("HC2"),
-    "clustered": lambda data: mlr.lm(FORMULA, data, weights="w").robust(cluster="batch"),
+    "weighted": lambda data, formula=FORMULA: mlr.lm(formula, data, weights="w"),
+    "ar1": lambda data, formula=FORMULA: mlr.lm(formula, data, ar1="t"),
+    "robust": lambda data, formula=FORMULA: mlr.lm(formula, data).robust("HC2"),
+    "clustered": lambda data, formula=FORMULA: mlr.lm(formula, data, weights="w").robust(
+        cluster="batch"
+    ),
 }
 KEEP = {"slope", "t_test", "interval", "intervals", "difference", "adjusted_r_squared"}
+OF_GROUPS = {"tukey_interval", "scheffe_interval", "marginal_means"}  # these keep it too
 NEW = {"H2S": 5, "Lactic": 1.5}
 ARGUMENTS = {"term": "H2S", "value": 2, "slope": 1, "step": 1, "row": 2, "new": NEW, "values": NEW}
 ARGUMENTS |= {"first": "H2S", "second": "Lactic", "kept": "H2S", "left_out": "Lactic"}
+ARGUMENTS |= {"factor": "vat", "pair": "c - b", "contrast": "vat[b] + vat[c]", "groups": 3}
+ARGUMENTS |= {"rows": 20, "penalty": 1}
 ARGUMENTS |= {"smaller": mlr.lm("taste ~ H2S", DATA)}
 OF_FITS = {
     name: function
@@ -46,16 +52,19 @@ def test_a_study_keeps_each_kind_apart():
 @pytest.mark.parametrize("kind", KINDS)
 def test_each_recipe_agrees_with_its_worked_code_or_refuses(kind):
     fit, study = KINDS[kind](DATA), Study(OWN)
-    for name in OF_FITS.keys() - KEEP:
+    for name in OF_FITS.keys() - KEEP - OF_GROUPS:
         with pytest.raises(mlr.MlrError, match="for ordinary least squares"):
             made(name, fit)
-    for name in KEEP:
+    for name in KEEP | OF_GROUPS:
+        formula = f"{FORMULA} + vat" if name in OF_GROUPS else FORMULA
+        fit = KINDS[kind](DATA, formula)
         recipe, names = made(name, fit), {"mlr": mlr, "np": np, "lab": study}
         exec(recipe.worked(), names)
-        assert names.get("fit", study.fit(fit)).se.equals(KINDS[kind](OWN).se)
+        assert names.get("fit", study.fit(fit)).se.equals(KINDS[kind](OWN, formula).se)
         for part, value in recipe.right(study).items():
-            pair = [[*v.values()] if isinstance(v, dict) else v for v in (value, names[part])]
-            assert_allclose(*pair)
+            form = recipe.parts[part]
+            pair = [form.read(form.capture(v)) for v in (value, names[part])]
+            assert_allclose(*([*v.values()] if isinstance(v, dict) else v for v in pair))
         for mistake in recipe.mistakes:
             recipe.expected(study, mistake)
 

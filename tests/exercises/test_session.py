@@ -111,7 +111,7 @@ def test_a_fault_in_the_labs_file_is_not_blamed_on_the_student():
     with pytest.raises(mlr.MlrError, match="number of its own"):
         replace(LAB, exercises=[LAB.exercise(7)] * 2)
     with pytest.raises(mlr.MlrError, match="no lecture"):
-        Section(12, "Beyond")
+        Section(99, "Beyond")
 
 
 def test_variants_are_refused_without_a_way_to_vary_or_a_story_that_can_hold():

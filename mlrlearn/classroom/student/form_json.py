@@ -12,6 +12,7 @@ from mlrlearn.exercises.answers.typed_proofs import Proof
 _RECORDABLE: dict[str, type[Form]] = {
     "Number": forms.Number,
     "Count": forms.Count,
+    "FStatistic": forms.FStatistic,
     "Proportion": forms.Proportion,
     "End": forms.End,
     "Interval": forms.Interval,

@@ -9,7 +9,7 @@ from typing import Any
 from mlrlearn.errors import MlrError, listing
 from mlrlearn.exercises.answers import shapes, spelling
 from mlrlearn.exercises.answers.capture import MISSING, plain
-from mlrlearn.exercises.answers.precision import Match, match, match_end
+from mlrlearn.exercises.answers.precision import T_ERROR, Match, match, match_end
 from mlrlearn.exercises.answers.shapes import is_table, quoted, unwrap
 from mlrlearn.exercises.answers.spelling import find, fold
 
@@ -84,6 +84,18 @@ class Count(Number):
     def compare(self, given: float, expected: float, others: Parts) -> Match:
         same = math.isclose(spelling.meant(given, expected), expected)
         return Match.EQUAL if same else Match.DIFFERENT
+
+
+@dataclass(frozen=True)
+class FStatistic(Number):
+    """An F, which may be as far off as the square of a printed t.
+
+    >>> FStatistic().compare(0.073**2, 0.0054006, {}).name
+    'ACCURATE'
+    """
+
+    def compare(self, given: float, expected: float, others: Parts) -> Match:
+        return match(given, expected, slack=2 * math.sqrt(abs(expected)) * T_ERROR)
 
 
 @dataclass(frozen=True)

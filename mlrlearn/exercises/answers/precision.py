@@ -11,6 +11,8 @@ NOISE = 1e-6  # two sound methods, even in single precision, agree to this share
 NEARBY = 0.02  # rounding on the way seldom moves a result by more than this share
 # Of an interval's width: how far a t quantile of three digits moves an end, and the most allowed.
 TABLE_ERROR, END_ERROR = 0.0025, 0.01
+T_ERROR = 0.0005  # a summary prints t to three decimal places
+TWICE_ROUNDED = 1.1  # 15.648 is printed as 15.65, which a student then rounds to 15.7
 
 
 class Match(IntEnum):
@@ -40,7 +42,7 @@ def match(given: float, expected: float, scale: float = 0.0, slack: float = 0.0)
     written = _last_place(given) if given else coarsest
     if _rounds_away(error, min(written, coarsest)):
         return Match.EQUAL
-    if _rounds_away(error - slack, coarsest):
+    if _rounds_away(error - slack, TWICE_ROUNDED * coarsest):
         return Match.ACCURATE
     if _rounds_away(error, written) and error <= scale / 3:  # 1 is no rounding of 0.6
         return Match.ROUGH

@@ -1,6 +1,13 @@
 """The diabetes lab's numbers. Its questions, options and hints are in its solution notebook."""
 
-from mlrlearn.exercises import Lab, Mistake, Study, from_notebook, jitter, recipes, write_up
+from collections.abc import Callable
+
+import pandas as pd
+
+from mlrlearn.exercises import Lab, Mistake, Parts, Study, from_notebook, jitter, recipes, write_up
+from mlrlearn.model.choosing.shrinkage import lasso
+from mlrlearn.model.choosing.stepwise import stepwise
+from mlrlearn.model.choosing.validation import cross_validate
 from mlrlearn.model.lm import lm
 from mlrlearn.paths import COURSE
 from mlrlearn.tables.bundled import load
@@ -28,13 +35,39 @@ WRITE_UP = write_up(
     },
 )
 
+
+def _other_folds(gives: Callable[[pd.DataFrame], Parts]) -> Mistake:
+    return Mistake(
+        "other folds than the lab's",
+        "Without `folds=`, the library deals the rows at random. That is a fair estimate too, but "
+        "only the folds that the question names can be checked.",
+        lambda study: gives(study.data),
+        id="other_folds",
+    )
+
+
+def _both_models(data: pd.DataFrame) -> Parts:
+    models = {"main": MAIN, "pairs": PAIRS}
+    return {part: cross_validate(fit.formula, data).rmse for part, fit in models.items()}
+
+
+def _winner_and_search(data: pd.DataFrame) -> Parts:
+    return {
+        "winner": cross_validate(stepwise(MAIN.formula, data).fit.formula, data).rmse,
+        "search": cross_validate(lambda rows: stepwise(MAIN.formula, rows), data).rmse,
+    }
+
+
 RECIPES = {
     1: recipes.holdout(MAIN, TRAINING),
     2: recipes.holdout(PAIRS, TRAINING).mistaken_for(recipes.holdout(MAIN, TRAINING)),
-    3: recipes.cross_validation(MAIN).renamed(rmse="main")
-    + recipes.cross_validation(PAIRS).renamed(rmse="pairs"),
+    3: (
+        recipes.cross_validation(MAIN).renamed(rmse="main")
+        + recipes.cross_validation(PAIRS).renamed(rmse="pairs")
+    ).plus(_other_folds(_both_models)),
     4: recipes.stepwise_search(MAIN),
     5: recipes.validated_search(MAIN)
+    .plus(_other_folds(_winner_and_search))
     .on(lambda study: study.once("pilot", lambda: Study(study.data.head(PILOT))))
     .plus(
         Mistake(
@@ -46,7 +79,9 @@ RECIPES = {
     ),
     6: recipes.ridge(MAIN, penalty=50),
     7: recipes.lasso(MAIN, penalty=5),
-    8: recipes.lasso_penalty(MAIN),
+    8: recipes.lasso_penalty(MAIN).plus(
+        _other_folds(lambda data: {"penalty": lasso(MAIN.formula, data, rule="1se").penalty})
+    ),
     9: WRITE_UP,
 }
 

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from mlrlearn.errors import unknown
-from mlrlearn.exercises.answers.forms import Count, Number, Parts, Proportion
+from mlrlearn.exercises.answers.forms import Count, FStatistic, Number, Parts, Proportion
 from mlrlearn.exercises.definition import Mistake
 from mlrlearn.exercises.recipes.known import known
 from mlrlearn.exercises.recipes.recipe import (
@@ -27,7 +27,7 @@ from mlrlearn.model.lm import lm
 from mlrlearn.model.results import HypothesisTest
 from mlrlearn.theory.inference import f_p_value
 
-_TEST = {"f": (Number(), "test.statistic"), "p_value": (Proportion(), "test.p_value")}
+_TEST = {"f": (FStatistic(), "test.statistic"), "p_value": (Proportion(), "test.p_value")}
 
 
 def sums_of_squares(fit: Fit) -> Recipe:
@@ -192,7 +192,7 @@ def sequential(fit: Fit, term: str) -> Recipe:
         fit,
         "sequential_ss",
         "A sequential sum of squares is the fall in SSE when a term joins those before it.",
-        {"ss": (Number(), 'row["ss"]'), "f": (Number(), 'row["f"]')},
+        {"ss": (Number(), 'row["ss"]'), "f": (FStatistic(), 'row["f"]')},
         row,
         [("partial_for_sequential", lambda fit: row(fit, "partial"))],
         row=f"fit.anova().loc[{literal(term)}]",

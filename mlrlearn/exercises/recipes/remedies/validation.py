@@ -50,6 +50,12 @@ def holdout(fit: Fit, rows: int) -> Recipe:
 
 def cross_validation(fit: Fit, folds: int = 10) -> Recipe:
     """Ask for the cross-validated `rmse`."""
+
+    def averaged(fit: Fit) -> Parts:
+        dealt = fit.data.index % folds
+        errors = cross_validate(fit.formula, fit.data, dealt).errors
+        return {"rmse": errors.groupby(dealt).agg(_rmse).mean()}
+
     return of_fit(
         fit,
         "cross_validation",
@@ -59,17 +65,18 @@ def cross_validation(fit: Fit, folds: int = 10) -> Recipe:
         [
             ("mse_for_rmse", lambda fit: {"rmse": _validated(fit.formula, fit, folds) ** 2}),
             ("test_rows_fitted", lambda fit: {"rmse": _rmse(fit.residuals)}),
+            ("folds_averaged", averaged),
         ],
         folds=f"fit.data.index % {folds}",
     )
 
 
 def stepwise_search(fit: Fit) -> Recipe:
-    """Ask for the terms that a backward search by AIC has `kept`, and for their model's `aic`."""
+    """Ask for the terms that a backward search by AIC has `kept`, and for the `fall` in AIC."""
 
     def right(fit: Fit) -> Parts:
         chosen = stepwise(fit.formula, fit.data).fit
-        return {"kept": chosen.terms, "aic": chosen.aic}
+        return {"kept": chosen.terms, "fall": fit.aic - chosen.aic}
 
     def significant(fit: Fit) -> Parts:
         return {"kept": fit.anova("partial")["p_value"] < 0.05}
@@ -78,7 +85,10 @@ def stepwise_search(fit: Fit) -> Recipe:
         fit,
         "stepwise",
         "Drop the one term whose loss lowers AIC most, fit again, and go on while AIC falls.",
-        {"kept": (Names(list(fit.terms)), "chosen.terms"), "aic": (Number(), "chosen.aic")},
+        {
+            "kept": (Names(list(fit.terms)), "chosen.terms"),
+            "fall": (Number(), "fit.aic - chosen.aic"),
+        },
         right,
         [
             ("dropped_for_kept", lambda fit: {"kept": {*fit.terms} - {*right(fit)["kept"]}}),

@@ -7,7 +7,10 @@ from uuid import uuid4
 
 import pytest
 
-collect_ignore = ["mlrlearn/exercises/authoring/template"]
+collect_ignore = [
+    "mlrlearn/exercises/authoring/template",
+    "tests/course/first_release",  # data for the upgrade tests, with that release's own outputs
+]
 
 
 @pytest.hookimpl(tryfirst=True)

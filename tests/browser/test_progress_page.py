@@ -17,6 +17,9 @@ def test_the_front_page_opens_on_yesterdays_progress(page, mlrlearn, choose, tmp
     with mlrlearn("start", notebook="mine.ipynb"):
         choose("Run", "Run All Cells")
         expect(page.get_by_text("Exercise 7: right")).to_be_visible()
+    # JupyterLab saves its open tabs after a delay, so only some runs would reopen mine.ipynb.
+    for layout in list(tmp_path.rglob("*.jupyterlab-workspace")):
+        layout.unlink()
     with mlrlearn("start", notebook="lectures/00_start_here.ipynb"):
         front = page.locator(".jp-NotebookPanel:visible")
         shown = front.locator(".jp-OutputArea", has_text="Your progress")

@@ -73,3 +73,12 @@ def test_a_first_summary_imports_nothing_slow():
     )
     loaded = subprocess.check_output([sys.executable, "-c", code], encoding="utf-8").split()
     assert not {"sympy", "matplotlib", "ipywidgets", "scipy.stats", "nbformat"} & set(loaded)
+
+
+def test_a_lab_and_its_solutions_wait_for_no_slow_import():
+    code = (
+        "import sys, mlrlearn as mlr; mlr.progress(); "
+        "mlr.lab('proofs').solution(1)._repr_markdown_(); print(*sys.modules)"
+    )
+    loaded = subprocess.check_output([sys.executable, "-c", code], encoding="utf-8").split()
+    assert {"nbformat", "sympy", "matplotlib", "scipy.stats"}.isdisjoint(loaded)

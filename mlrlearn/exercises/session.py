@@ -3,18 +3,15 @@
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from mlrlearn.exercises.catalogue import find_lab
 from mlrlearn.exercises.definition import Lab, Study
 from mlrlearn.exercises.feedback import overviews
 from mlrlearn.exercises.feedback.message_box import Line, Notice
+from mlrlearn.exercises.feedback.solution import Solution
 from mlrlearn.exercises.feedback.verdicts import Feedback
 from mlrlearn.exercises.judge import Status, judge
 from mlrlearn.exercises.progress import Progress, key_for
-
-if TYPE_CHECKING:
-    from mlrlearn.exercises.feedback.solution import Solution
 
 
 class Session:
@@ -70,10 +67,8 @@ class Session:
         headline = f"Exercise {exercise.number}: hint {len(hints)} of {len(exercise.hints)}"
         return Notice(headline, lines)
 
-    def solution(self, number: int) -> "Solution":
+    def solution(self, number: int) -> Solution:
         """Show the worked solution, and a model conclusion to set beside your own."""
-        from mlrlearn.exercises.feedback.solution import Solution  # nbformat is slow to import
-
         return Solution(self._lab.solution, self._lab.exercise(number).number)
 
     def progress(self) -> Notice:

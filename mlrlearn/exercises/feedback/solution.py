@@ -2,12 +2,10 @@
 
 import re
 from pathlib import Path
-
-import nbformat
-from nbformat import NotebookNode
+from typing import Any
 
 from mlrlearn.errors import MlrError
-from mlrlearn.exercises.authoring.outline import outline
+from mlrlearn.exercises.authoring.outline import read_outline
 from mlrlearn.exercises.sections import nearby_lectures
 
 _LINK_TO_LECTURE = re.compile(r"\[([^\]]*)\]\((?:\.\./)+lectures/([^)]*)\)")
@@ -22,7 +20,7 @@ class Solution:
                 f"This lab came without its solutions: there is no {path}. "
                 f"Try lab.hint({number}), or ask your instructor."
             )
-        stretches = outline(nbformat.read(path, as_version=4))
+        stretches = read_outline(path)
         self.number = number
         self.cells = [cell for one in stretches if one.number == number for cell in one.worked]
         if not self.cells:
@@ -39,23 +37,24 @@ class Solution:
         link = rf"[\1]({lectures}/\2)" if lectures else r"\1"
         blocks = [f"**Solution to exercise {self.number}**"]
         for cell in self.cells:
-            if cell.cell_type == "code":
-                blocks.append(f"```python\n{cell.source}\n```")
-                blocks.extend(_output(output, pictures) for output in cell.outputs)
+            if cell["cell_type"] == "code":
+                blocks.append(f"```python\n{cell['source']}\n```")
+                blocks.extend(_output(output, pictures) for output in cell["outputs"])
             else:
-                blocks.append(_LINK_TO_LECTURE.sub(link, cell.source))
+                blocks.append(_LINK_TO_LECTURE.sub(link, cell["source"]))
         return "\n\n".join(blocks)
 
 
-def _output(output: NotebookNode, pictures: bool) -> str:
+def _output(output: dict[str, Any], pictures: bool) -> str:
+    """Write one stored output. In the file, any of its texts may be a list of lines."""
     data = output.get("data", {})
     if pictures and "text/html" in data:
         # A blank line would end the HTML, and Markdown would take over.
-        html = re.sub(r"\n\s*", "\n", data["text/html"])
+        html = re.sub(r"\n\s*", "\n", "".join(data["text/html"]))
         folder = nearby_lectures() or "lectures"
         html = re.sub(r'(?<=href=")(\.\./)+lectures', folder, html)
         return f'<div style="margin-bottom: 1em">{html}</div>'
     if pictures and "image/png" in data:
-        return f"![A figure](data:image/png;base64,{data['image/png'].strip()})"
-    text = output.get("text") or data.get("text/plain") or output.get("evalue", "")
+        return f"![A figure](data:image/png;base64,{''.join(data['image/png']).strip()})"
+    text = "".join(output.get("text") or data.get("text/plain") or output.get("evalue", ""))
     return f"```text\n{text.rstrip()}\n```"

@@ -9,7 +9,6 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from formulaic.transforms import poly
 
 from mlrlearn.errors import MlrError, listing, unknown
 from mlrlearn.formula.columns import Column, Factor, as_factor, as_text, level_label, parse_levels
@@ -65,8 +64,21 @@ def _poly(memory: dict[str, Any], x: Array, degree: Any = 1.0, raw: bool = False
         return x[:, None] ** np.arange(1, degree + 1)
     if not memory and (distinct := len(np.unique(x))) <= degree:
         raise MlrError(f"The degree must be less than the {distinct} distinct values. Lower it.")
-    centre = memory.setdefault("centre", x[0])
-    return np.array(poly(x - centre, int(degree), _state=memory.setdefault("basis", {})))
+    return _orthonormal_powers(memory, x - memory.setdefault("centre", x[0]), int(degree))
+
+
+def _orthonormal_powers(memory: dict[str, Any], x: Array, degree: int) -> Array:
+    """Make pₖ₊₁ = (x − aₖ)pₖ − (sₖ/sₖ₋₁)pₖ₋₁ from p₀ = 1, where sₖ = Σpₖ² and aₖ = Σxpₖ²/sₖ."""
+    a, s = memory.setdefault("a", []), memory.setdefault("s", [len(x)])
+    p = [np.ones(len(x))]
+    for k in range(degree):
+        learning = len(a) == k
+        if learning:
+            a.append(np.sum(x * p[k] ** 2) / s[k])
+        p.append((x - a[k]) * p[k] - (s[k] / s[k - 1] * p[k - 1] if k else 0))
+        if learning:
+            s.append(np.sum(p[k + 1] ** 2))
+    return np.column_stack(p[1:]) / np.sqrt(s[1:])
 
 
 def _factor(memory: dict[str, Any], x: Column, levels: Any = None, labels: Any = None) -> Factor:

@@ -1,18 +1,13 @@
-"""Reading a formula such as "log(y) ~ a*b + I(x^2) - 1" into a response and a list of terms.
-
-Each variable is replaced by a placeholder, and formulaic multiplies out the +, -, *, : and ^.
-"""
+"""Reading a formula such as "log(y) ~ a*b + I(x^2) - 1" into a response and a list of terms."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any, TypeAlias
-
-from formulaic.errors import FormulaicError
-from formulaic.parser import DefaultFormulaParser
+from typing import TypeAlias
 
 from mlrlearn.errors import MlrError
+from mlrlearn.formula.algebra import Item, bare_power, multiply_out
 from mlrlearn.formula.names import BACKTICKS, find
 from mlrlearn.formula.variables import Token, Variable, column_variable, read_variable, tokenise
 from mlrlearn.numerics.solver import MAX_COLUMNS
@@ -20,7 +15,6 @@ from mlrlearn.numerics.solver import MAX_COLUMNS
 Term: TypeAlias = tuple[Variable, ...]  # the product of its variables
 
 _OPERATORS = ("+", "-", "*", ":", "/", "^", "**", "(", ")")
-_MAX_PRODUCTS = 50_000
 _EXAMPLE = 'A formula looks like "taste ~ H2S + Lactic".'
 
 
@@ -66,18 +60,23 @@ def read_formula(text: str, names: tuple[str, ...]) -> Formula:
     items = list(_items(tokens[tildes[0] + 1 :], names, response, text))
 
     mentions = Counter(item for item in items if isinstance(item, Variable))
-    variables = list(mentions)
-    place = {variable: i for i, variable in enumerate(variables)}
-    algebra = " ".join(f"v{place[item]}" if isinstance(item, Variable) else item for item in items)
-    products = _multiply_out(algebra, variables, text)
-    terms = tuple(tuple(variables[i] for i in product) for product in products if product)
+    try:
+        products = sorted(multiply_out(items), key=len)
+    except (SyntaxError, RecursionError):
+        raise MlrError(
+            f'"{text}" cannot be read: check for a missing or extra sign or bracket. '
+            f"{_EXAMPLE} {BACKTICKS}"
+        ) from None
+    place = {variable: i for i, variable in enumerate(mentions)}
+    terms = tuple(tuple(sorted(one, key=place.__getitem__)) for one in products if one)
     others = tuple(term for term in terms if term != (response,))
-    formula = Formula(" ".join(text.split()), response, others, () in products, others != terms)
+    intercept = frozenset() in products
+    formula = Formula(" ".join(text.split()), response, others, intercept, others != terms)
 
     predictors = set(formula.predictors)
     if response in predictors:
         raise MlrError(f'"{response.label}" is the response, so it cannot be in an interaction.')
-    for variable in variables:
+    for variable in mentions:
         if mentions[variable] == 1 and variable not in predictors and variable != response:
             raise MlrError(
                 f'"{text}" takes out {variable.label}, which was never in the model. In a formula '
@@ -88,7 +87,7 @@ def read_formula(text: str, names: tuple[str, ...]) -> Formula:
 
 def _items(
     tokens: Sequence[Token], names: Sequence[str], response: Variable, text: str
-) -> Iterator[Variable | str]:
+) -> Iterator[Item]:
     """Turn the right-hand side into variables and the operators between them."""
     i, depth = 0, 0
     while i < len(tokens):
@@ -100,7 +99,7 @@ def _items(
                 f'"{text}" has two signs in a row. Write + to add a term, - to remove it.'
             )
         if token.text in ("^", "**") and following in ("-", "("):
-            raise _bare_power("x", "-1" if following == "-" else "(1/2)")
+            raise bare_power("x", "-1" if following == "-" else "(1/2)")
         if token.text == ".":
             yield from _all_others(names, response)
         elif token.kind in ("name", "quoted"):
@@ -128,7 +127,7 @@ def _items(
         i = end
 
 
-def _all_others(names: Sequence[str], response: Variable) -> Iterator[Variable | str]:
+def _all_others(names: Sequence[str], response: Variable) -> Iterator[Item]:
     """Spell out the dot: every column that the response does not use."""
     others = [name for name in names if name not in response.columns.values()]
     if not others or len(others) > MAX_COLUMNS:
@@ -150,54 +149,3 @@ def _closing(tokens: Sequence[Token], start: int, text: str) -> int:
         if depth == 0:
             return i + 1
     raise MlrError(f'A bracket is opened but not closed in "{text}". Add the missing ).')
-
-
-def _multiply_out(algebra: str, variables: list[Variable], text: str) -> list[tuple[int, ...]]:
-    """Give each term as the positions of its variables; the intercept has none."""
-    parser = DefaultFormulaParser()
-    try:
-        tree = parser.get_ast(algebra)
-        _check_tree(tree, variables)
-        terms: Any = parser.get_terms_from_ast(tree, context={}).root
-    except MlrError:
-        raise
-    except (FormulaicError, TypeError, ValueError, StopIteration, RecursionError):
-        raise MlrError(
-            f'"{text}" cannot be read: check for a missing or extra sign or bracket. '
-            f"{_EXAMPLE} {BACKTICKS}"
-        ) from None
-    products = [sorted(int(f.expr[1:]) for f in term.factors if f.expr != "1") for term in terms]
-    return sorted(map(tuple, products), key=len)
-
-
-def _check_tree(root: Any, variables: list[Variable]) -> None:
-    """Refuse a power of one variable, and products too many to multiply out."""
-    nodes = [root]
-    size: dict[int, int] = {}  # the most terms that each node can give
-    for node in nodes:
-        nodes.extend(getattr(node, "args", ()))
-    for node in reversed(nodes):
-        sizes = [size[id(arg)] for arg in getattr(node, "args", ())]
-        symbol = node.operator.symbol if sizes else ""
-        if symbol in ("^", "**"):
-            base, power = node.args[0], str(node.args[1])
-            if sizes[0] == 1 or not power.isdigit():
-                name = variables[int(str(base)[1:])].label if not hasattr(base, "args") else "x"
-                raise _bare_power(name, power if power[0].isdigit() else "2")
-            size[id(node)] = sizes[0] ** min(int(power), 64)
-        elif symbol in ("*", ":"):
-            size[id(node)] = sizes[0] * sizes[1] + (symbol == "*") * sum(sizes)
-        else:
-            size[id(node)] = sum(sizes) or 1
-        if size[id(node)] > _MAX_PRODUCTS:
-            raise MlrError(
-                f"The formula has too many terms to multiply out: the limit is {_MAX_PRODUCTS:,} "
-                "products, repeats included. Ask for fewer interactions."
-            )
-
-
-def _bare_power(name: str, power: str) -> MlrError:
-    return MlrError(
-        "Outside I(), ^ is not a power: it asks for interactions, as in (a + b + c)^2. "
-        f"For a power, write I({name}^{power})."
-    )

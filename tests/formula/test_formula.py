@@ -8,6 +8,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 import mlrlearn as mlr
+from mlrlearn.formula.terms import read_formula, term_label
 
 PATH = Path(__file__).parents[1] / "reference" / "formulas_r.json"
 R = json.loads(PATH.read_text(encoding="utf-8"))
@@ -143,7 +144,6 @@ def test_a_slope_for_each_level_is_kept_beside_another_interaction(table):
         ("y ~ (x + z)^2^2", "cannot be read"),
         pytest.param("y ~ I(" + "-" * 390 + "x)", "too deeply", id="390 signs"),
         pytest.param("y ~ " + "log(" * 130 + "x" + ")" * 130, "finite|too deeply", id="130 logs"),
-        ("y ~ (x + z + g + h)^30", "too many terms"),
     ],
 )
 def test_refusal(table, formula, words):
@@ -215,3 +215,25 @@ def test_as_numeric_of_a_categorical_is_its_codes_or_is_refused(table):
 
     fit = mlr.lm("y ~ as.numeric(cyl)", table.assign(cyl=pd.Categorical([1, 2, 3] * 12)))
     assert_allclose(fit.coef, np.polyfit([1, 2, 3] * 12, table.y, 1)[::-1])
+
+
+@pytest.mark.parametrize(
+    ("right", "terms"),  # as R's terms() lists them
+    [
+        ("(a + b + c)^30", "a b c a:b a:c b:c a:b:c"),
+        ("(a + b):(c + d)", "a:c a:d b:c b:d"),
+        ("(a + b)/c", "a b a:b:c"),
+        ("a/(b + c) + d", "a d a:b a:c"),
+        ("a*b*c - a:b:c - b:a", "a b c a:c b:c"),
+        ("a:b*c", "c a:b a:b:c"),
+        ("a - (b - a) + b + + c", "a b c"),
+    ],
+)
+def test_terms_are_multiplied_out_in_the_order_of_r(right, terms):
+    formula = read_formula(f"y ~ {right}", tuple("yabcd"))
+    assert [term_label(term) for term in formula.terms] == terms.split()
+
+
+def test_too_many_products_are_refused():
+    with pytest.raises(mlr.MlrError, match="too many terms"):
+        read_formula("y ~ .^30", ("y", *(f"x{j}" for j in range(30))))

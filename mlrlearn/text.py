@@ -1,6 +1,9 @@
-"""Comparing words as people type them, and naming headings as JupyterLab does."""
+"""Reading words and ranges as people type them, and naming headings as JupyterLab does."""
 
+import re
 import unicodedata
+
+_RANGE = re.compile(r"\s*(\d{1,4})\s*(?:[-–]\s*(\d{1,4})\s*)?")
 
 
 def unaccented(text: str) -> str:
@@ -20,3 +23,14 @@ def anchor(heading: str) -> str:
     'The-unbiased-estimator'
     """
     return heading.replace(" ", "-")
+
+
+def ranges(text: str) -> list[tuple[int, int]]:
+    """Read numbers and rising ranges as pairs of ends. Any other text gives none.
+
+    >>> ranges("13, 1-3"), ranges("3-1"), ranges("all")
+    ([(13, 13), (1, 3)], [], [])
+    """
+    found = [_RANGE.fullmatch(piece) for piece in text.split(",")]
+    spans = [(int(ends[1]), int(ends[2] or ends[1])) for ends in found if ends]
+    return spans if len(spans) == len(found) and all(a <= b for a, b in spans) else []

@@ -5,6 +5,7 @@ import runpy
 from importlib import import_module
 from pathlib import Path
 from traceback import extract_tb
+from typing import Any
 
 from mlrlearn.errors import MlrError, unknown
 from mlrlearn.exercises import labs
@@ -43,14 +44,19 @@ def _from_file(name: Path, folder: Path) -> Lab:
     path = (folder / name).resolve()
     if not path.is_file():
         raise MlrError(f"There is no file {path}. Put the lab's file beside the student's copy.")
+    lab = run_file(path).get("LAB")
+    if not isinstance(lab, Lab):
+        raise MlrError(f"{path} does not define a lab. End it with: LAB = Lab(...)")
+    return lab
+
+
+def run_file(path: Path) -> dict[str, Any]:
+    """Run an instructor's Python file and give its variables, or else the line that fails."""
     try:
-        lab = runpy.run_path(str(path)).get("LAB")
+        return runpy.run_path(str(path))
     except MlrError:
         raise
     except Exception as error:  # the author's own code may raise anything
         frames = [one for one in extract_tb(error.__traceback__) if one.filename == str(path)]
         line = frames[-1].lineno if frames else getattr(error, "lineno", 1)
         raise FaultyLab(f"Line {line} of {path} fails with {error!r}.") from error
-    if not isinstance(lab, Lab):
-        raise MlrError(f"{path} does not define a lab. End it with: LAB = Lab(...)")
-    return lab

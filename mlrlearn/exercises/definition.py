@@ -70,7 +70,8 @@ class Mistake:
 
     The explanation must hold on any data and must not give away the right answer. Without a
     section of its own, a mistake points to that of its exercise. The class report counts mistakes
-    by `id`, which is the name unless it is given.
+    by `id`, which is the name unless it is given. `by_hand` replaces an explanation that speaks of
+    code, in a problem that is worked on paper.
     """
 
     name: str
@@ -78,6 +79,7 @@ class Mistake:
     gives: Source
     section: Citation = None
     id: str = ""
+    by_hand: str = ""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "id", self.id or self.name)

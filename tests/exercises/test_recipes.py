@@ -15,6 +15,8 @@ from mlrlearn.exercises import Lab, Section, Study, known, recipes
 from mlrlearn.exercises.authoring.worked import worked_code
 from mlrlearn.exercises.catalogue import bundled_names, find_lab
 from mlrlearn.exercises.judge import judge
+from mlrlearn.exercises.problems.bank import bundled
+from mlrlearn.exercises.problems.problem import draw_problem
 from mlrlearn.exercises.recipes.known import catalogue
 from mlrlearn.exercises.sections import LECTURES, SECTIONS
 from mlrlearn.exercises.session import Session
@@ -232,6 +234,8 @@ def test_each_section_is_a_heading(section: Section):
 
 def test_the_catalogue_says_each_thing_once_and_all_of_it_is_used():
     exercises = [one for name in bundled_names() for one in find_lab(name).exercises]
+    drawn = [draw_problem(kind, seed) for kind in bundled().values() for seed in range(20)]
+    exercises += [problem.question.recipe for problem in drawn]
     used = {mistake.id for one in [*exercises, *RECIPES.values()] for mistake in one.mistakes}
     assert set(catalogue()) - used == set()
     assert len({entry["explanation"] for entry in catalogue().values()}) == len(catalogue())

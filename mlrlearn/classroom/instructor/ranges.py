@@ -1,9 +1,8 @@
 """Reading which exercises an option names."""
 
-import re
-
 from mlrlearn.errors import MlrError
 from mlrlearn.exercises.definition import Lab
+from mlrlearn.text import ranges
 
 
 def choose_exercises(text: str, lab: Lab) -> list[int]:
@@ -13,11 +12,9 @@ def choose_exercises(text: str, lab: Lab) -> list[int]:
     >>> choose_exercises("13, 1-3", find_lab("cheddar"))
     [1, 2, 3, 13]
     """
-    chosen: set[int] = set()
-    for piece in text.split(","):
-        ends = re.fullmatch(r"\s*(\d{1,4})\s*(?:[-–]\s*(\d{1,4})\s*)?", piece)
-        if not ends or int(ends[1]) > int(ends[2] or ends[1]):
-            raise MlrError(f'Give exercises as numbers and ranges, like 1-6,13, not "{text}".')
-        first, last = (lab.exercise(int(end)).number for end in (ends[1], ends[2] or ends[1]))
-        chosen.update(one.number for one in lab.exercises if first <= one.number <= last)
-    return sorted(chosen)
+    spans = ranges(text)
+    if not spans:
+        raise MlrError(f'Give exercises as numbers and ranges, like 1-6,13, not "{text}".')
+    ends = [(lab.exercise(first).number, lab.exercise(last).number) for first, last in spans]
+    numbers = sorted(one.number for one in lab.exercises)
+    return [one for one in numbers if any(first <= one <= last for first, last in ends)]

@@ -9,7 +9,14 @@ from typing import Any
 from mlrlearn.errors import MlrError, listing
 from mlrlearn.exercises.answers import shapes, spelling
 from mlrlearn.exercises.answers.capture import MISSING, plain
-from mlrlearn.exercises.answers.precision import T_ERROR, Match, match, match_end
+from mlrlearn.exercises.answers.precision import (
+    T_ERROR,
+    Match,
+    end_tolerance,
+    match,
+    match_end,
+    tolerance,
+)
 from mlrlearn.exercises.answers.shapes import is_table, quoted, unwrap
 from mlrlearn.exercises.answers.spelling import find, fold
 
@@ -74,6 +81,10 @@ class Number(Form):
     def compare(self, given: float, expected: float, others: Parts) -> Match:
         return match(given, expected)
 
+    def tolerance(self, expected: float, others: Parts) -> float:
+        """Give the largest error that `compare` accepts, for a marker or a quiz to go by."""
+        return tolerance(expected)
+
 
 @dataclass(frozen=True)
 class Count(Number):
@@ -85,6 +96,9 @@ class Count(Number):
         same = math.isclose(spelling.meant(given, expected), expected)
         return Match.EQUAL if same else Match.DIFFERENT
 
+    def tolerance(self, expected: float, others: Parts) -> float:
+        return 0.0
+
 
 @dataclass(frozen=True)
 class FStatistic(Number):
@@ -95,7 +109,13 @@ class FStatistic(Number):
     """
 
     def compare(self, given: float, expected: float, others: Parts) -> Match:
-        return match(given, expected, slack=2 * math.sqrt(abs(expected)) * T_ERROR)
+        return match(given, expected, slack=self._slack(expected))
+
+    def tolerance(self, expected: float, others: Parts) -> float:
+        return tolerance(expected, self._slack(expected))
+
+    def _slack(self, expected: float) -> float:
+        return 2 * math.sqrt(abs(expected)) * T_ERROR
 
 
 @dataclass(frozen=True)
@@ -137,6 +157,9 @@ class End(Number):
 
     def compare(self, given: float, expected: float, others: Parts) -> Match:
         return match_end(given, expected, width=abs(others[self.opposite] - expected))
+
+    def tolerance(self, expected: float, others: Parts) -> float:
+        return end_tolerance(expected, width=abs(others[self.opposite] - expected))
 
 
 @dataclass(frozen=True)

@@ -38,11 +38,11 @@ def match(given: float, expected: float, scale: float = 0.0, slack: float = 0.0)
     error = abs(given - expected)
     if error <= NOISE * scale:
         return Match.EQUAL
-    coarsest = 10.0 ** (Decimal(scale).adjusted() - DIGITS + 1) if scale else 0.0
+    coarsest = _coarsest_place(scale)
     written = _last_place(given) if given else coarsest
     if _rounds_away(error, min(written, coarsest)):
         return Match.EQUAL
-    if _rounds_away(error - slack, TWICE_ROUNDED * coarsest):
+    if error <= tolerance(scale, slack) * (1 + NOISE):
         return Match.ACCURATE
     if _rounds_away(error, written) and error <= scale / 3:  # 1 is no rounding of 0.6
         return Match.ROUGH
@@ -57,11 +57,26 @@ def match_end(given: float, expected: float, width: float) -> Match:
     """
     result = match(given, expected, scale=width, slack=TABLE_ERROR * width)
     error = abs(meant(given, expected) - expected)
-    if error <= max(END_ERROR * width, NOISE * abs(expected)):
+    if error <= _most_at_end(expected, width):
         return result
     if result is not Match.DIFFERENT and _rounds_away(error, _last_place(given)):
         return Match.ROUGH
     return Match.CLOSE if error <= NEARBY * width else Match.DIFFERENT
+
+
+def tolerance(scale: float, slack: float = 0.0) -> float:
+    """Give the largest error with which `match` accepts a number of this size.
+
+    >>> round(tolerance(102.6312), 6)
+    0.55
+    """
+    return TWICE_ROUNDED * _coarsest_place(abs(scale)) / 2 + slack
+
+
+def end_tolerance(expected: float, width: float) -> float:
+    """Give the largest error with which `match_end` accepts an end of an interval."""
+    by_digits = tolerance(max(abs(expected), width), TABLE_ERROR * width)
+    return min(by_digits, _most_at_end(expected, width))
 
 
 def has_few_digits(given: float) -> bool:
@@ -94,6 +109,15 @@ def _distance(given: Any, expected: Any) -> float:
     if isinstance(given, int | float) and isinstance(expected, int | float):
         return abs(meant(given, expected) - expected)
     return float("inf")
+
+
+def _most_at_end(expected: float, width: float) -> float:
+    return max(END_ERROR * width, NOISE * abs(expected))
+
+
+def _coarsest_place(scale: float) -> float:
+    """The place of the last digit that an answer must have: 1 for 102.63."""
+    return 10.0 ** (Decimal(scale).adjusted() - DIGITS + 1) if scale else 0.0
 
 
 def _last_place(number: float) -> float:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from mlrlearn.errors import MlrError, listing, unknown
-from mlrlearn.exercises.answers.forms import Form, Parts
+from mlrlearn.exercises.answers.forms import End, Form, Interval, Labelled, Parts
 from mlrlearn.exercises.definition import Exercise, Mistake, Source, Study, evaluate
 from mlrlearn.exercises.recipes.known import known
 from mlrlearn.exercises.sections import SECTIONS, Citation
@@ -61,6 +61,47 @@ class Recipe(Exercise):
     def plus(self, *mistakes: Mistake) -> "Recipe":
         """Know these mistakes too."""
         return replace(self, mistakes=[*self.mistakes, *mistakes])
+
+    def knowing(self, *ids: str) -> "Recipe":
+        """Know these of the mistakes alone, such as those that can be made on paper."""
+        known_ids = dict.fromkeys(one.id for one in self.mistakes)
+        for id in set(ids) - known_ids.keys():
+            raise unknown('The recipe knows no mistake "{name}".', id, known_ids)
+        return replace(self, mistakes=[one for one in self.mistakes if one.id in ids])
+
+    def entries(self, part: str, **labels: str) -> "Recipe":
+        """Ask for entries of a labelled part, or ends of an interval, as parts of their own."""
+        form, names = self.parts[part], list(labels)
+        forms: dict[str, Form]
+        if isinstance(form, Labelled):
+            forms = dict.fromkeys(names, form.item)
+        elif isinstance(form, Interval) and len(names) == 2:
+            forms = dict(zip(names, map(End, reversed(names)), strict=True))
+        else:
+            raise MlrError(f"Name both ends of an interval, or labels of a table, for {part}.")
+
+        def spread(parts: Parts) -> Parts:
+            picked = {name: parts[part][label] for name, label in labels.items() if part in parts}
+            return {name: value for name, value in parts.items() if name != part} | picked
+
+        return replace(
+            self._mapped(lambda source: lambda study: spread(evaluate(source, study))),
+            parts={name: one for name, one in self.parts.items() if name != part} | forms,
+            code=(),
+        )
+
+    def deriving(self, part: str, form: Form, compute: Callable[[Parts], object]) -> "Recipe":
+        """Add a part that follows from the others, into which every mistake is carried."""
+
+        def extended(source: Source) -> Source:
+            def parts(study: Study) -> Parts:
+                own = evaluate(source, study)
+                right = study.once(self, lambda: evaluate(self.right, study))
+                return {**own, part: compute({**right, **own})}
+
+            return parts
+
+        return replace(self._mapped(extended), parts={**self.parts, part: form}, code=())
 
     def mistaken_for(self, other: "Recipe", id: str = "wrong_model", **slots: object) -> "Recipe":
         """Know the right answer to another recipe as a mistake, by default the wrong model."""

@@ -1,0 +1,1 @@
+"""The bank: a file of kinds of problem for each topic."""

@@ -1,0 +1,1 @@
+"""Kinds of problem for lectures 12 to 18."""

@@ -1,0 +1,1 @@
+"""Problems in a notebook: practice, and the mock exam."""

@@ -1,0 +1,1 @@
+"""What the author of a kind writes with: random numbers, settings, tables and plots."""

@@ -16,6 +16,7 @@ from jupyter_server import serverapp
 from jupyterlab.labapp import LabApp
 from traitlets.config.loader import KVArgParseConfigLoader
 
+from mlrlearn.course.server_settings import SERVER_SETTINGS
 from mlrlearn.errors import MlrError, listing
 
 STUDY_SETTINGS = {
@@ -24,6 +25,8 @@ STUDY_SETTINGS = {
     # Opening a data file that is not UTF-8 shows an error, as if its upload had failed.
     "@jupyterlab/filebrowser-extension:browser": {"autoOpenUploads": False},
 }
+# Asking whether JupyterLab needs to be rebuilt runs yarn.
+NO_BUILD = {"buildCheck": False, "buildAvailable": False}
 
 
 def split_arguments(arguments: Sequence[str]) -> tuple[Path | None, list[str]]:
@@ -57,14 +60,13 @@ def study(folder: Path, file: Path, options: Sequence[str]) -> None:
     os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
     configuration = {
         "ServerApp": {
+            **SERVER_SETTINGS,
             "root_dir": str(folder),
-            "ip": "127.0.0.1",
-            "allow_root": True,
-            "kernel_spec_manager_class": "mlrlearn.course.kernel.OwnKernel",
             "contents_manager_class": "mlrlearn.course.contents.CourseContents",
             "terminado_settings": {"shell_command": [_shell()]},
-            "log_level": "WARN",  # the address to open is still shown
+            "tornado_settings": {"page_config_data": NO_BUILD},
         },
+        "LanguageServerManager": {"autodetect": False},  # the search runs R and npm
         "LabApp": {
             "default_url": f"/lab/tree/{quote(file.as_posix())}",
             "user_settings_dir": str(memory / "settings"),

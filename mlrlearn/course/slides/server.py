@@ -13,7 +13,7 @@ from tornado import web
 from traitlets.config import Config
 
 from mlrlearn import fonts, notebooks
-from mlrlearn.course.kernel import OwnKernel
+from mlrlearn.course.server_settings import SERVER_SETTINGS
 from mlrlearn.course.slides import deck
 from mlrlearn.course.slides.relay import KernelRelay
 from mlrlearn.errors import MlrError
@@ -65,14 +65,11 @@ class _Slides(JupyterHandler):
 def present(folder: Path, file: Path, options: Sequence[str]) -> None:
     """Serve a notebook of a folder until Ctrl+C. Options on the command line have the last word."""
     settings = {
+        **SERVER_SETTINGS,
         "root_dir": str(folder),
         "default_url": f"/slides/{quote(file.as_posix())}",
-        "ip": "127.0.0.1",
         "open_browser": True,
-        "allow_root": True,
         "answer_yes": True,  # there is nothing to lose by stopping
-        "kernel_spec_manager_class": OwnKernel,
-        "log_level": "WARN",  # the address to open is still shown
         "tornado_settings": {"lecture": file.as_posix()},
     }
     kernels = {"autorestart": False, "transport_encryption": "auto"}

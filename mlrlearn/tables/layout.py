@@ -27,8 +27,8 @@ class Layout:
         self.sep, self.options = sep, options
         self.hashed = options.text is True or all(row.typed[:1] == "#" for row in rows[-2:])
         # The lower rows are clear of titles, so they show what the columns hold.
-        plain = [row for row in rows if not self._is_comment(row)] or rows
-        self.lower = plain[len(plain) // 2 :][-20:]
+        self.rows = [row for row in rows if not self._is_comment(row)] or rows
+        self.lower = self.rows[len(self.rows) // 2 :][-20:]
         self.width = mode(len(row.cells) for row in self.lower)
         counts = Counter(at for row in self.lower for at in row.filled())
         self.used = sorted(at for at in counts if 2 * counts[at] > len(self.lower))
@@ -94,7 +94,7 @@ class Layout:
         if self._is_data(header) and above and self._spans(self._uncommented(above[-1])):
             header = self._uncommented(above[-1])  # as numpy.savetxt writes it
         counts = [sum(map(bool, map(readings, r.cells))) for r in above if not self._is_comment(r)]
-        if self._is_data(header):
+        if self._is_data(header) or self._recurs(header):
             problem = f"Line {header} looks like data, and no line above it names the columns."
         elif self._is_sentence(header, rows):
             problem = f'Line {header.line}, "{header.typed.strip()}", may be a title or the header.'
@@ -139,13 +139,24 @@ class Layout:
         alike = [any(_shape(row[at]) == _shape(o[at]) for o in others) for at in row.filled()]
         return 2 * sum(alike) > len(alike)
 
+    def _recurs(self, row: Row) -> bool:
+        """Tell whether a row's words are also values of their columns, such as "north" or "lost".
+
+        A column "treatment" may have a level "treatment", so numbers decide if there are any.
+        """
+        below = [other for other in self.rows if other.line > row.line and other.cells != row.cells]
+        columns = [at for at in row.filled() if at in self.numeric]
+        found = (any(other[at] == row[at] for other in below) for at in columns or row.filled())
+        return all(found) if columns else any(found)
+
     def _is_sentence(self, row: Row, rows: list[Row]) -> bool:
         """Tell "Mortar setting times", which by chance has a word for each column, from names."""
         if self.width == 1 or (self.sep == "," and ", " in self.lower[-1].typed):
             return False
         typed = row.typed.strip()
         gaps = [b.line - a.line for a, b in pairwise(rows) if a.line >= row.line]
-        prose = typed[:1].isupper() and any(map(str.islower, typed.split()))
+        unlike_names = any(map(str.islower, typed.split())) or not _heads(row, self.lower[-1])
+        prose = typed[:1].isupper() and unlike_names
         return bool(_SENTENCE.fullmatch(typed)) and (prose or gaps[:1] > gaps[-1:])
 
     def _uncommented(self, row: Row) -> Row:
@@ -213,6 +224,17 @@ class Layout:
                 f"If these are units or notes, pass skip={sorted(options.skip.union(lines))}; if "
                 f"they name the columns, header={lines[-1]}; if they are data, keep={lines}.",
             )
+
+
+def _heads(row: Row, below: Row) -> bool:
+    """Tell whether words with one space between them are spaced as the cells below them are."""
+    if "\t" in below.typed.strip():
+        return False
+    words, cells = (re.finditer(r"\S+", one.typed) for one in (row, below))
+    over = (
+        a.start() <= b.end() and b.start() <= a.end() for a, b in zip(words, cells, strict=False)
+    )
+    return "  " not in below.typed.strip() or all(over)
 
 
 def _shape(cell: str) -> str:

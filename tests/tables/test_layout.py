@@ -52,9 +52,36 @@ def test_neither_an_observation_nor_a_title_becomes_the_names(read, first):
         read(f"{first}\nB 4 5\nC 6 7\nD 1 9\n")
 
 
-def test_a_table_of_words_with_no_header_is_refused(read):
+@pytest.mark.parametrize(
+    "text",
+    [
+        "north,clay\nsouth,sand\nnorth,sand\nsouth,clay\n",
+        "Ada,yes\nEmmy,no\nSofia,yes\nMary,no\n",
+        "Ada,Crete,yes\nEmmy,Paros,yes\nSofia,Naxos,no\nMary,Samos,no\n",
+        "Ada,absent\nEmmy,7\nSofia,absent\nMary,9\nOlga,6\n",
+        "Mortar Setting Times\n7\t26\t78.5\n1\t29\t74.3\n",
+        "MORTAR SETTING TIMES\n  7   26   78.5\n  1   29   74.3\n",
+        "Mortar Setting Times\n7           26          78.5\n1           29          74.3\n",
+    ],
+)
+def test_a_first_row_of_words_that_may_be_no_header_is_refused(read, text):
     with pytest.raises(LayoutError, match="header=False"):
-        read("north,clay\nsouth,sand\nnorth,sand\nsouth,clay\n")
+        read(text)
+    assert len(read(text, header=1)) == text.count("\n") - 1
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Girth Height Volume\n8.3 70 10.3\n8.6 65 10.3\n",
+        "Girth Height Volume\n  8.3     70   10.3\n  8.6     65   10.3\n",
+        "Girth Height Volume\n8.3   70     10.3\n8.6   65     10.3\n",
+        "treatment y\ncontrol 3\ntreatment 5\ncontrol 4\n",
+        "name town\nAda London\nEmmy Erlangen\n",
+    ],
+)
+def test_a_header_of_plain_words_is_read(read, text):
+    assert list(read(text)) == text.partition("\n")[0].split()
 
 
 @pytest.mark.parametrize("rows_above", [1, 400])

@@ -2,6 +2,8 @@
 
 import re
 from collections import ChainMap
+from collections.abc import Collection
+from dataclasses import dataclass
 from itertools import compress
 from statistics import mode
 from typing import Any
@@ -19,13 +21,32 @@ UNUSED = "\x1f"  # a character that no file has
 _TIME = re.compile(r"[0-3]?\d\.[0-5]\d")  # 10.30, or the day 15.03, says nothing of decimals
 
 
-class Column:
-    """A column of cells, indexed by line. Each distinct cell is looked at once."""
+@dataclass(frozen=True)
+class Words:
+    """A column of text, in which row i has `texts[codes[i]]`. A missing one is NaN."""
 
-    def __init__(self, name: str, cells: pd.Series, layout: Layout) -> None:
-        self.name, self.lines, self.sep = name, cells.index, layout.sep
+    codes: np.ndarray
+    texts: np.ndarray
+
+    def __getitem__(self, rows: Any) -> Any:
+        return self.texts[self.codes[rows]]
+
+    def rows_with(self, wanted: Collection[Any]) -> np.ndarray:
+        found = np.fromiter(map(wanted.__contains__, self.texts), bool, len(self.texts))
+        return np.flatnonzero(found[self.codes])
+
+    def to_pandas(self) -> Any:
+        return pd.Series(self.texts).array.take(self.codes)
+
+
+class Column:
+    """A column of cells. With `grouped`, equal cells are found first and looked at once."""
+
+    def __init__(self, name: str, cells: Any, layout: Layout, grouped: bool = True) -> None:
+        self.name, self.sep = name, layout.sep
         self.decimal, self.as_typed = layout.options.decimal, layout.options.is_text(name)
-        self.codes, distinct = pd.factorize(cells)
+        codes, distinct = pd.factorize(cells) if grouped else (np.arange(len(cells)), cells)
+        self.codes: np.ndarray = codes
         self.cells: list[Any] = distinct.tolist()
         if self.as_typed:
             self.texts = [text_of(cell).strip() or None for cell in self.cells]
@@ -69,9 +90,9 @@ class Column:
         thousands = bare and not self.witnesses and len(self.unclear) > 1
         return None if thousands and marks == signs else marks.pop()
 
-    def values(self, others: list["Column"]) -> Any:
+    def values(self, others: list["Column"], lines: np.ndarray) -> Any:
         if self.numbers:
-            return self._as_numbers(self.mark(others))[self.codes]
+            return self._as_numbers(self.mark(others), lines)[self.codes]
         if not self.as_typed:
             if not self.present:
                 return np.full(len(self.codes), np.nan)
@@ -80,13 +101,12 @@ class Column:
             if all(tidy(cell).lower() in ("true", "false") for cell in self.present):
                 truths = [text and text.lower() == "true" for text in self.texts]
                 return (pd.array(truths) if None in truths else np.array(truths))[self.codes]
-        codes, levels = pd.factorize(np.array(self.texts, dtype=object))
-        return pd.Categorical.from_codes(codes[self.codes], levels, validate=False)
+        return Words(self.codes, np.array([text or np.nan for text in self.texts], dtype=object))
 
-    def _as_numbers(self, mark: str | None) -> np.ndarray:
+    def _as_numbers(self, mark: str | None, lines: np.ndarray) -> np.ndarray:
         if mark is None:
             cell = self.unclear[0]
-            line = self.lines[np.argmax(self.codes == self.cells.index(cell))]
+            line = lines[np.argmax(self.codes == self.cells.index(cell))]
             point, comma = readings(cell)["."], readings(cell)[","]
             raise TableError(
                 f'"{cell.strip()}" on line {line}, in column "{self.name}", may be {point} or '
@@ -99,7 +119,7 @@ class Column:
 
 
 def sampled_columns(layout: Layout) -> dict[int, Column]:
-    cells = {at: pd.Series([row[at] for row in layout.body], dtype=object) for at in layout.names}
+    cells = {at: np.array([row[at] for row in layout.body], object) for at in layout.names}
     return {at: Column(name, cells[at], layout) for at, name in layout.names.items()}
 
 
@@ -113,9 +133,13 @@ def plain_numbers(sampled: dict[int, Column]) -> tuple[str, set[int]]:
     return mark, {at for at in numeric if marks.get(at, mark) == mark}
 
 
+def are_numbers(values: Any) -> bool:
+    return not isinstance(values, Words) and values.dtype.kind in "if"
+
+
 def finished(values: Any, missing: frozenset[str]) -> Any:
     """Make a code such as -999 missing however it is spelled, and whole numbers integers."""
-    if values.dtype.kind not in "if":
+    if not are_numbers(values):
         return values
     for code in (found["."] for found in map(readings, missing) if "." in found):
         values = np.where(values == code, np.nan, values) if code in values else values

@@ -15,6 +15,7 @@ ROW_NAMES = ""  # the name of the column that labels the rows
 _COMMENT = re.compile(r" *#+[ \n]")
 _HASH = re.compile(r" *#(?!#*[,;\t]|\w+/\w|\w+[!?])")  # not the name "#", nor #N/A or #VALUE!
 _YEAR = re.compile(r"(19|20)\d\d")
+_ZEROS = str.maketrans("123456789", "000000000")
 _SENTENCE = re.compile(r"\w\w+(,? \(?[^\W\d_]{2,}\)?)+[.:]?")
 
 
@@ -231,11 +232,9 @@ def _heads(row: Row, below: Row) -> bool:
     if "\t" in below.typed.strip():
         return False
     words, cells = (re.finditer(r"\S+", one.typed) for one in (row, below))
-    over = (
-        a.start() <= b.end() and b.start() <= a.end() for a, b in zip(words, cells, strict=False)
-    )
+    over = (a.start() < b.end() and b.start() < a.end() for a, b in zip(words, cells, strict=False))
     return "  " not in below.typed.strip() or all(over)
 
 
 def _shape(cell: str) -> str:
-    return re.sub(r"\d", "0", cell)
+    return cell.translate(_ZEROS)

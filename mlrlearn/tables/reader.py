@@ -12,7 +12,7 @@ import pandas as pd
 from mlrlearn.errors import unknown
 from mlrlearn.lines import note_lines
 from mlrlearn.tables.cells import MISSING, tidy
-from mlrlearn.tables.columns import Column, finished, sampled_columns
+from mlrlearn.tables.columns import Column, Words, finished, sampled_columns
 from mlrlearn.tables.errors import TableError
 from mlrlearn.tables.files import read_bytes
 from mlrlearn.tables.layout import ROW_NAMES, Layout
@@ -82,7 +82,7 @@ def read_table(
     else:
         columns, lines = _read(data, file, options)
         check_rows(columns, lines, options)
-        columns = {name: _as_text(values) for name, values in columns.items()}
+        columns = _for_pandas(columns)
     labels = columns.pop(ROW_NAMES, None)
     for name in [] if isinstance(options.text, bool) else options.text:
         if name not in columns:
@@ -106,7 +106,7 @@ def read_cells(
     options = Options(encoding, sheet, header=header, row_names=False, fill=True, text=True)
     file, data = read_bytes(path)
     columns, lines = _read(data, file, options)
-    return pd.DataFrame(columns, index=lines).astype(object).fillna("")
+    return pd.DataFrame(_for_pandas(columns), index=lines).astype(object).fillna("")
 
 
 def _read(data: bytes, path: Path, options: Options) -> tuple[dict[str, Any], np.ndarray]:
@@ -128,15 +128,15 @@ def _read(data: bytes, path: Path, options: Options) -> tuple[dict[str, Any], np
     columns = sampled_columns(layout) if source.sep else {}
     body = source.body(layout, columns)
     written = [at for at in layout.names if body[at].dtype.kind == "O"]
-    columns |= {at: Column(layout.names[at], body[at], layout) for at in written}
-    values = {at: columns[at].values([*columns.values()]) for at in written}
+    ids = {at for at, sampled in columns.items() if not (sampled.numbers or sampled.repeats())}
+    columns |= {at: Column(layout.names[at], body[at], layout, at not in ids) for at in written}
+    lines = body.index.to_numpy()
+    values = {at: columns[at].values([*columns.values()], lines) for at in written}
     return {
         name: finished(values[at] if at in values else body[at].to_numpy(), options.missing)
         for at, name in layout.names.items()
-    }, body.index.to_numpy()
+    }, lines
 
 
-def _as_text(values: Any) -> Any:
-    if not isinstance(values, pd.Categorical):
-        return values
-    return values.categories.array.take(values.codes, allow_fill=True)
+def _for_pandas(columns: dict[str, Any]) -> dict[str, Any]:
+    return {name: v.to_pandas() if isinstance(v, Words) else v for name, v in columns.items()}

@@ -2,13 +2,15 @@
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import reduce
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from mlrlearn.tables.cells import readings
+from mlrlearn.tables.columns import Words, are_numbers
 from mlrlearn.tables.errors import LayoutError
 from mlrlearn.tables.options import Options
 from mlrlearn.text import unaccented
@@ -25,6 +27,7 @@ _REPEATED = "Line {} repeats the names of the columns."
 
 _UNLIKELY = 1e-3  # a likeness that is rarer than this is taken for no accident
 _CENTRE = 0.15  # the chance that an observation is exactly at one column's mean
+_ENDS = 500  # labels
 
 Suspects = Iterator[tuple[Any, str, object]]  # a row, the sentence on it, and the cell to quote
 
@@ -45,8 +48,8 @@ def check_rows(columns: dict[str, Any], lines: np.ndarray, options: Options) -> 
 
 class _Rows:
     def __init__(self, columns: dict[str, Any], lines: np.ndarray) -> None:
-        self.numbers = [(v, _moments(v)) for v in columns.values() if v.dtype.kind in "if"]
-        self.texts = {name: v for name, v in columns.items() if v.dtype == "category"}
+        self.numbers = [(v, _moments(v)) for v in columns.values() if are_numbers(v)]
+        self.texts = {name: v for name, v in columns.items() if isinstance(v, Words)}
         self.columns, self.lines, self.n = list(columns.values()), lines, len(lines)
         self.last = range(max(self.n - 6, 1), self.n)
 
@@ -55,10 +58,11 @@ class _Rows:
         for values in self.texts.values():
             for row in [0, *self.last] if self.numbers else self.last:
                 label = values[row]
-                if _SUMMARY.fullmatch(unaccented(str(label))) and (values == label).sum() == 1:
+                summary = _SUMMARY.fullmatch(unaccented(str(label)))
+                if summary and len(values.rows_with({label})) == 1:
                     yield from ((at, _LABELLED, label) for at in range(row, self.n if row else 1))
-        if not self.numbers and (same := [v == name for name, v in self.texts.items() if name]):
-            yield from ((row, _REPEATED, "") for row in np.flatnonzero(np.all(same, axis=0)))
+        if not self.numbers and (same := [v.rows_with({n}) for n, v in self.texts.items() if n]):
+            yield from ((row, _REPEATED, "") for row in reduce(np.intersect1d, same))
 
     def summaries(self) -> Suspects:
         """Find a first row, or last rows, too near the others' sums or means to be so by chance."""
@@ -72,10 +76,12 @@ class _Rows:
 
     def subtotals(self) -> Suspects:
         """Find rows with a label in common, each worked out from the rows since the one before."""
-        for codes, labels in ((values.codes, values.categories) for values in self.texts.values()):
-            named = [n for n, s in enumerate(labels[:1000]) if _SUMMARY.search(unaccented(s))]
-            for group in filter(None, [named, *([code] for code in {*codes[-2:]})]):
-                rows, chance = np.flatnonzero(np.isin(codes, group, kind="sort")), 1.0
+        for values in self.texts.values():
+            # Subtotals run through a table, so one shows near an end. The search of all is slow.
+            ends = {*values.texts[:_ENDS], *values.texts[-_ENDS:]}
+            named = _naming_summaries(ends) and _naming_summaries(values.texts)
+            for group in filter(None, [named, *({label} for label in {*values[-2:]})]):
+                rows, chance = values.rows_with(group), 1.0
                 for row, top in zip(map(int, rows), np.append(0, rows + 1), strict=False):
                     if row - top > 1:
                         chance *= (more := self._chance(row, top, row))
@@ -123,6 +129,10 @@ class _Rows:
             kinds = [(s == "nan", bool(re.search(r"\d", s)) or len(s) == 1) for s in cells]
             odd |= kinds[0] not in kinds[1:]
         return 30 if odd else 1
+
+
+def _naming_summaries(labels: Iterable[Any]) -> set[str]:
+    return {label for label in labels if _SUMMARY.search(unaccented(str(label)))}
 
 
 def _coincidence(value: float, near: Any, n: int, total: float, squares: float) -> list[float]:

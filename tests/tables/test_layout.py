@@ -77,7 +77,7 @@ def test_a_first_row_of_words_that_may_be_no_header_is_refused(read, text):
         "Girth Height Volume\n  8.3     70   10.3\n  8.6     65   10.3\n",
         "Girth Height Volume\n8.3   70     10.3\n8.6   65     10.3\n",
         "treatment y\ncontrol 3\ntreatment 5\ncontrol 4\n",
-        "name town\nAda London\nEmmy Erlangen\n",
+        "name\ttown\nAda\tLondon\nEmmy\tErlangen\n",
     ],
 )
 def test_a_header_of_plain_words_is_read(read, text):

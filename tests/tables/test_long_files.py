@@ -56,3 +56,19 @@ def test_every_float_comes_back_exactly(read, mark):
     values = (rng.normal(size=3000) * 10.0 ** rng.integers(-30, 12, size=3000)).tolist()
     text = "x;n\n" + "".join(f"{value!r};1\n" for value in values)
     assert list(read(text.replace(".", mark))["x"]) == values
+
+
+def test_subtotals_are_found_among_thousands_of_names(read):
+    lines = ["name,y"]
+    for school in "ABC":
+        marks = [n * 7 % 11 for n in range(1200)]
+        lines += [f"{school}{n},{mark}" for n, mark in enumerate(marks)]
+        lines += [f"Total of school {school},{sum(marks)}"]
+    with pytest.raises(MlrError, match=r"skip=\[1202, 2403, 3604\]"):
+        read("\n".join(lines))
+
+
+def test_a_column_of_ids_keeps_its_repeats_and_gaps(read):
+    ids = [f"S{n}" for n in range(reader.SAMPLE)] + [" S1", "NA", "S1 ", "S2"]
+    table = read("id,y\n" + "".join(f"{one},{n % 7}\n" for n, one in enumerate(ids)))
+    assert list(table["id"].fillna("gap")[-4:]) == ["S1", "gap", "S1", "S2"]

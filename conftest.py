@@ -1,12 +1,18 @@
 """Settings for every test run that pyproject.toml cannot hold."""
 
 import os
+from compileall import compile_dir
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from uuid import uuid4
 
 import pytest
 
+# The workers already fill the cores. This must be said before numpy is imported.
+for library in ("OMP", "OPENBLAS", "MKL"):
+    os.environ.setdefault(f"{library}_NUM_THREADS", "1")
+
+USE_THE_SITE = ("tests/course/site/", "tests/browser/test_site.py")
 collect_ignore = [
     "mlrlearn/exercises/authoring/template",
     "tests/course/first_release",  # data for the upgrade tests, with that release's own outputs
@@ -19,9 +25,21 @@ def pytest_configure(config):
     storage = TemporaryDirectory()
     config.add_cleanup(storage.cleanup)
     os.environ["MLRLEARN_STORAGE"] = str(Path(storage.name, "collection"))
-    # The cells of a notebook share a kernel, so with -n they must stay on one worker.
-    if getattr(config.option, "dist", "no") == "load":
-        config.option.dist = "loadscope"
+    os.environ["IPYTHONDIR"] = storage.name  # not the user's history and start-up files
+    if not hasattr(config, "workerinput"):  # a worker inherits these
+        compile_dir(config.rootpath / "mlrlearn", quiet=2)
+        paths = [str(config.rootpath / "tests" / "startup"), os.environ.get("PYTHONPATH")]
+        os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, paths))
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Keep on one worker the tests that share set-up: a file's, a notebook's, and the site's."""
+    for item in items:
+        if item.nodeid.startswith(USE_THE_SITE):
+            item.add_marker(pytest.mark.xdist_group("site"))
+        elif not item.get_closest_marker("any_worker"):
+            item.add_marker(pytest.mark.xdist_group(item.nodeid.partition("::")[0]))
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -12,14 +12,9 @@ from contextlib import contextmanager
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-BROWSERS = ("chromium", "chromium-browser", "google-chrome")
-QUIET = [
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-    "--no-first-run",
-    "--disable-quic",
-]
+from tests.browser import chromium
+
+OUTSIDE = re.compile(r"https?://(?!127\.0\.0\.1[:/])")
 PATIENCE = 120  # seconds: generous, since no test here is about speed
 # The indicator also says "idle" before there is a kernel, so wait for its name first.
 KERNEL_READY = [
@@ -28,37 +23,29 @@ KERNEL_READY = [
 ]
 
 
-@pytest.fixture(scope="session")
-def chromium():
-    found = next(filter(None, map(shutil.which, BROWSERS)), None)
-    if not found:
-        pytest.skip(f"needs Chromium: none of {', '.join(BROWSERS)} is on the PATH")
-    return found
+@pytest.fixture(scope="module")  # no longer, since other tests cannot run beside its event loop
+def playwright():
+    expect.set_options(timeout=PATIENCE * 1000)
+    with sync_playwright() as playwright:
+        yield playwright
 
 
 @pytest.fixture(scope="module")
-def browser(chromium):
-    expect.set_options(timeout=PATIENCE * 1000)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=QUIET)
+def browser(playwright):
+    return chromium.launch(playwright)
 
 
 @pytest.fixture
 def page(browser):
-    """A 1280 × 720 page. A request that would leave this machine is stopped and fails the test."""
-    outside = []
-
-    def stop(route):
-        outside.append(route.request.url)
-        route.abort()
-
+    """A 1280 × 720 page. A request for another machine goes nowhere and fails the test."""
+    asked = []
     page = browser.new_page(viewport={"width": 1280, "height": 720})
     page.set_default_timeout(PATIENCE * 1000)
-    page.route(re.compile(r"^https?://(?!127\.0\.0\.1[:/])"), stop)
+    page.on("request", lambda request: asked.append(request.url))
     page.on("dialog", lambda dialog: dialog.accept())  # "leave without saving?"
     yield page
     page.close()
-    assert outside == []
+    assert list(filter(OUTSIDE.match, asked)) == []
 
 
 @pytest.fixture

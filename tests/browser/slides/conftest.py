@@ -1,6 +1,6 @@
 """A lecturer at the keyboard, in front of a page of slides."""
 
-import os
+import json
 from contextlib import contextmanager
 from itertools import cycle
 from pathlib import Path
@@ -11,6 +11,8 @@ from nbformat.v4 import new_notebook
 from playwright.sync_api import expect
 
 MEASURE = Path(__file__).with_name("measure.js").read_text(encoding="utf-8")
+LEAF_THROUGH = Path(__file__).with_name("leaf_through.js").read_text(encoding="utf-8")
+FORWARD = [" ", "PageDown", "ArrowRight"]
 SLIDE_IS_UP = "section:not([hidden])"
 WHOLE_LECTURE = 240_000  # milliseconds for running every cell, on a busy machine
 
@@ -33,7 +35,8 @@ class Lecturer:
             self.page.keyboard.press(key)
 
     def look(self):
-        return self.page.evaluate(MEASURE)
+        # As text, since Playwright would pass the numbers one by one.
+        return json.loads(self.page.evaluate(f"JSON.stringify(({MEASURE})())"))
 
     def sees(self):
         return " ".join(self.slide.inner_text().split())
@@ -48,29 +51,29 @@ class Lecturer:
         self.press("ControlOrMeta+A")
         self.page.keyboard.type(code)
 
-    def give_whole_talk(self, *, fidgeting=True, pictures=None):
-        """Go from the first slide to the last by keyboard, and list what was wrong."""
-        keys = cycle(["Space", "PageDown", "ArrowRight"])
+    def give_whole_talk(self, pictures=None):
+        """Go from the first slide to the last by keyboard, fidgeting, and list what was wrong."""
+        keys = cycle(FORWARD)
         fidgets = cycle([self._click, self._click_margin, self._turn_wheel])
         self.press("Home")
         views = [self.look()]
         while True:
-            if fidgeting:
-                if views[-1]["slider"]:
-                    self._move_slider(views[-1])
-                next(fidgets)(views[-1])
-                views.append(self.look())
-            if pictures and (folder := os.environ.get("SLIDE_PICTURES")):
-                name = f"{pictures}_{views[-1]['place'].split()[0]}.png"
-                self.page.screenshot(path=Path(folder, name))
+            if views[-1]["slider"]:
+                self._move_slider(views[-1])
+            next(fidgets)(views[-1])
+            views.append(self.look())
+            if pictures:
+                self.page.screenshot(path=f"{pictures}_{views[-1]['place'].split()[0]}.png")
             self.press(next(keys))
             views.append(self.look())
             if set(views[-1]["shown"]) <= set(views[-2]["shown"]):
-                break
-        faults = list(dict.fromkeys(fault for view in views for fault in _faults(view)))
-        if set(views[-1]["due"]).difference(*(view["shown"] for view in views)):
-            faults.append(f"{views[-1]['place']}: a press showed nothing new, with parts unseen")
-        return faults
+                return _faults(views)
+
+    def leaf_through(self):
+        """Do the same with no fidgeting, from within the page, so that it need not be painted."""
+        self.press("Home")
+        script = f"keys => JSON.stringify(({LEAF_THROUGH})(keys, {MEASURE}))"
+        return _faults(json.loads(self.page.evaluate(script, FORWARD)))
 
     def _click(self, view):
         self.page.mouse.click(*(view["answer"] or view["heading"] or (2, 300)))
@@ -89,7 +92,14 @@ class Lecturer:
         expect(figure).not_to_have_attribute("alt", before)
 
 
-def _faults(view):
+def _faults(views):
+    faults = list(dict.fromkeys(fault for view in views for fault in _faults_of_one(view)))
+    if set(views[-1]["due"]).difference(*(view["shown"] for view in views)):
+        faults.append(f"{views[-1]['place']}: a press showed nothing new, with parts unseen")
+    return faults
+
+
+def _faults_of_one(view):
     for part in view["outside"]:
         yield f'{view["place"]}: "{part}" is off the screen'
     for kind, least in (("text", 22), ("code", 18)):

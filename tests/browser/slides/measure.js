@@ -13,7 +13,8 @@
   const size = (part) => parseFloat(getComputedStyle(part).fontSize);
   const smallest = (selector) => Math.min(99, ...shown.filter((part) => part.matches(selector)).map(size));
   const first = (selector) => shown.find((part) => part.matches(selector));
-  const point = (part, across) => part && [box(part).left + across * box(part).width, box(part).top + 12];
+  const point = (part, across) =>
+    part ? [box(part).left + across * box(part).width, box(part).top + 12] : null;
   const slider = first("[type=range]");
   const farEnd = slider?.valueAsNumber > (+slider?.min + +slider?.max) / 2 ? 0.1 : 0.9;
   return {

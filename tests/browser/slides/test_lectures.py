@@ -12,6 +12,8 @@ import matplotlib
 import pytest
 
 from mlrlearn import notebooks
+from tests.browser import chromium
+from tests.browser.slides.one_kernel import OneKernel
 
 LECTURES = [
     path
@@ -19,10 +21,11 @@ LECTURES = [
     if "01" <= path.name[:2] <= "99" or '"slide_type"' in path.read_text(encoding="utf-8")
 ]
 SCREENS = [(1280, 720), (1024, 768)]
+PICTURES = os.environ.get("SLIDE_PICTURES")
 
 
 @pytest.fixture(scope="module")
-def bare_browser(browser, chromium, tmp_path_factory):
+def bare_browser(playwright, tmp_path_factory):
     """A browser on a machine whose only font is a typewriter's, with no Greek and no maths."""
     folder = tmp_path_factory.mktemp("fonts")
     shutil.copy(Path(matplotlib.get_data_path(), "fonts/ttf/cmtt10.ttf"), folder)
@@ -31,11 +34,7 @@ def bare_browser(browser, chromium, tmp_path_factory):
         f"<fontconfig><dir>{folder}</dir><cachedir>{folder}</cachedir></fontconfig>",
         encoding="utf-8",
     )
-    bare = browser.browser_type.launch(
-        executable_path=chromium, env=os.environ | {"FONTCONFIG_FILE": str(settings)}
-    )
-    yield bare
-    bare.close()
+    return chromium.launch(playwright, os.environ | {"FONTCONFIG_FILE": str(settings)})
 
 
 @pytest.fixture
@@ -53,11 +52,13 @@ def test_the_two_browsers_have_different_system_fonts(page, bare_page):
     assert len(widths) == 2
 
 
+@pytest.mark.any_worker
 @pytest.mark.parametrize("lecture", LECTURES, ids=lambda path: path.stem)
 def test_every_press_shows_something_new_that_fits(
-    lecture, presenting, lecturer_at, bare_page, tmp_path
+    lecture, presenting, lecturer_at, page, bare_page, tmp_path
 ):
     faults = []
+    OneKernel(page, bare_page)
     with presenting(lecture.stem, wait=False) as usual:
         bare = lecturer_at(bare_page)
         bare_page.context.add_cookies(usual.page.context.cookies())
@@ -67,8 +68,9 @@ def test_every_press_shows_something_new_that_fits(
             assert lecturer.page.locator(".error").all_text_contents() == []
             for width, height in SCREENS:
                 lecturer.resize(width, height)
-                pictures = f"{lecture.stem}_{width}" if lecturer is usual else None
-                found = lecturer.give_whole_talk(fidgeting=width == clicks_on, pictures=pictures)
+                pictures = PICTURES and lecturer is usual and f"{PICTURES}/{lecture.stem}_{width}"
+                by_hand = pictures or width == clicks_on
+                found = lecturer.give_whole_talk(pictures) if by_hand else lecturer.leaf_through()
                 faults += [f"{width} px, {fonts} fonts, slide {fault}" for fault in found]
     assert faults == []
     assert (tmp_path / "course/lectures" / lecture.name).read_bytes() == lecture.read_bytes()

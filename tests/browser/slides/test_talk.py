@@ -56,6 +56,7 @@ def test_a_proof_comes_a_step_at_a_time_and_can_be_spoiled_without_harm(presenti
             ["3", re.compile("is its earlier one.*NameError", re.DOTALL), "42"]
         )
 
+        expect(lecturer.page).to_have_url(re.compile("#2$"))
         lecturer.page.reload()
         lecturer.wait_for()
         expect(lecturer.place).to_have_text("2 / 2")
@@ -193,6 +194,7 @@ def test_a_printout_that_cannot_fit_is_noticed_and_scrolls(presenting):
     with presenting(cells) as lecturer:
         faults = " ".join(lecturer.give_whole_talk())
         assert "is off the screen" in faults and "the code is 16 px" in faults
+        assert " ".join(lecturer.leaf_through()) == faults
         lecturer.press("Home", "Space")
         stage = lecturer.page.locator("main")
         lecturer.press("Space")

@@ -14,6 +14,7 @@ const buttons = document.querySelector("footer").children;
 const codeCells = [];
 const slides = JSON.parse(document.getElementById("deck").textContent).map(build);
 let slide = slides[0];
+let pause;
 
 function build(cells) {
   const slide = new Slide();
@@ -32,8 +33,10 @@ function open(next, atEnd = false) {
   slide.leave();
   slide = next;
   slide.enter({ atEnd });
-  history.replaceState(null, "", `#${slides.indexOf(slide) + 1}`);
   showPlace();
+  // Changing the address is slow, so it waits until the lecturer stops leafing through.
+  clearTimeout(pause);
+  pause = setTimeout(() => history.replaceState(null, "", `#${slides.indexOf(slide) + 1}`), 250);
 }
 
 // The address names a slide by its number or by a heading, so that reloading keeps the place.

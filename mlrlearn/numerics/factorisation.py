@@ -16,7 +16,7 @@ import numpy as np
 from scipy.linalg import lapack, qr_delete
 
 from mlrlearn.errors import MlrError
-from mlrlearn.numerics.arrays import EPSILON, Array, blocks, sum_of_squares
+from mlrlearn.numerics.arrays import BLOCK, EPSILON, Array, blocks, sum_of_squares
 
 # The share of a column's length that is put down to rounding when rank is judged.
 RANK_TOLERANCE = 1e-12
@@ -162,11 +162,10 @@ def factorise(X: Array, Y: Array) -> tuple[QR, Array, Array]:
 
 
 def triangle(A: Array) -> Array:
-    """Give the square, upper triangular R with RᵀR = AᵀA, whatever the rank of A."""
-    R = np.zeros((A.shape[1], A.shape[1]), order="F")
-    for rows in blocks(len(A)):
-        R = lapack.dtpqrt(0, min(len(R), 8), R, A[rows], overwrite_a=True)[0]
-    return R
+    """Give an upper triangular R with RᵀR = AᵀA, whatever the rank of A. It has no more rows."""
+    if len(A) > BLOCK:  # a block at a time is faster
+        A = np.vstack([triangle(A[rows]) for rows in blocks(len(A))])
+    return np.asarray(np.linalg.qr(A, mode="r"))
 
 
 def check_scale(sizes: list[float]) -> None:

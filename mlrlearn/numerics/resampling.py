@@ -42,8 +42,9 @@ class Refits:
         if self.columns.shape[1] * len(self.pairs[0]) <= MAX_PRODUCTS:
             systems[self.pairs] = (counts @ self._products).T
         else:
-            for draw, drawn in enumerate(counts):
-                systems[..., draw] = (self.columns[:p] * self._by_row(drawn)) @ self.columns.T
+            for draw, drawn in enumerate(map(self._by_row, counts)):
+                weighted = self.columns[:, drawn > 0] * np.sqrt(drawn[drawn > 0])
+                systems[..., draw] = (weighted @ weighted.T)[:p]
         d, sound = _solve_each(systems)
         coef = self.fit.coef + d.T @ self.fit.qr.inverse.T
         for draw in np.flatnonzero(~sound).tolist():

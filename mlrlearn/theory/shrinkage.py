@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mlrlearn.numerics.arrays import BLOCK, Array, blocks, sum_of_squares
+from mlrlearn.numerics.arrays import Array, sum_of_squares
 from mlrlearn.numerics.lasso_path import lasso_paths
 
 PENALTIES = 100
@@ -33,15 +33,8 @@ class Standardised(NamedTuple):
         return np.concatenate([intercept, slopes], axis=2)
 
 
-def triangle(rows: Array) -> Array:
-    """Give an R with the same sums of products as these rows, from their QR factorisation."""
-    if len(rows) > BLOCK:  # a block at a time is faster
-        rows = np.vstack([triangle(rows[block]) for block in blocks(len(rows))])
-    return np.asarray(np.linalg.qr(rows, mode="r"))
-
-
 def standardise(triangles: Sequence[Array]) -> Standardised:
-    """Read each set from its `triangle` of [1 X y]: the first row has the means."""
+    """Read each set from its triangular factor of [1 X y]: the first row has the means."""
     R = np.zeros((len(triangles), max(2, *map(len, triangles)), triangles[0].shape[1]))
     for padded, one in zip(R, triangles, strict=True):
         padded[: len(one)] = one

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 from numbers import Real
 from typing import Any, NamedTuple
 
@@ -18,9 +18,9 @@ from mlrlearn.model.choosing.folds import Folds, holding_out, read_folds
 from mlrlearn.model.display import InWords, Table, number
 from mlrlearn.model.lm import fit_design
 from mlrlearn.numerics.arrays import Array, divide, sum_of_squares
-from mlrlearn.numerics.factorisation import ScaleError, check_scale
+from mlrlearn.numerics.factorisation import ScaleError, check_scale, triangle
 from mlrlearn.theory import shrinkage
-from mlrlearn.theory.shrinkage import Standardised, standardise, triangle
+from mlrlearn.theory.shrinkage import Standardised, standardise
 from mlrlearn.theory.validation import pooled_mse
 
 RULES = ("min", "1se")
@@ -170,14 +170,14 @@ def _shrink(
 ) -> Shrunk:
     _check(design, penalty, rule)
     rows = _rows(design.X, design.y)
-    data = standardise([triangle(rows)])
+    data = standardise([whole := triangle(rows)])
     if np.isinf(data.scales).all():
         raise MlrError("Every predictor is constant, so there is no slope to shrink.")
     penalties, scores = method.penalties(data), None
     if penalty is None:
         dealt = read_folds(folds, seed, design.table).among(design.frame.used)
         splits = _relearnt(design, dealt) if design.learns else _splits(rows, dealt)
-        b, sse = _validate(method, data, splits, penalties)
+        b, sse = _validate(method, whole, splits, penalties)
         mse, se = scores = pooled_mse(sse, np.bincount(dealt.codes))
         place = int(np.argmax(mse <= mse.min() + (rule == "1se") * se[mse.argmin()]))
     else:
@@ -219,8 +219,17 @@ def _rows(X: Array, y: Array) -> Array:
 def _splits(rows: Array, folds: Folds) -> Iterator[tuple[Array, Array]]:
     """Give the triangles of each fold's training rows and held-out rows, from one pass."""
     parts = [triangle(rows[folds.codes == code]) for code in range(len(folds.labels))]
-    for code, held in enumerate(parts):
-        yield triangle(np.vstack(parts[:code] + parts[code + 1 :])), held
+    return _each_left_out(parts, others=rows[:0])
+
+
+def _each_left_out(parts: list[Array], others: Array) -> Iterator[tuple[Array, Array]]:
+    """Halve the folds again and again, so that those in one half share the other's triangle."""
+    if len(parts) == 1:
+        yield others, parts[0]
+        return
+    first, second = parts[: len(parts) // 2], parts[len(parts) // 2 :]
+    yield from _each_left_out(first, triangle(np.vstack([others, *second])))
+    yield from _each_left_out(second, triangle(np.vstack([others, *first])))
 
 
 def _relearnt(design: Design, folds: Folds) -> Iterator[tuple[Array, Array]]:
@@ -233,13 +242,13 @@ def _relearnt(design: Design, folds: Folds) -> Iterator[tuple[Array, Array]]:
 
 
 def _validate(
-    method: Method, whole: Standardised, splits: Iterator[tuple[Array, Array]], penalties: Array
+    method: Method, whole: Array, splits: Iterator[tuple[Array, Array]], penalties: Array
 ) -> tuple[Array, Array]:
     """Give the path of all rows, and each fold's held-out SSE at each penalty."""
-    sse = []
-    while some := list(islice(splits, max(1, _ENTRIES // (whole.Z.shape[2] + 100) ** 2))):
+    splits, sse = chain(splits, [(whole, whole[:0])]), []  # the last holds no row out
+    while some := list(islice(splits, max(1, _ENTRIES // (whole.shape[1] + 100) ** 2))):
         data = standardise([training for training, _ in some])
-        coef = data.in_units(method.solve(data, penalties))
-        for (_, held), b in zip(some, coef, strict=True):
+        paths = method.solve(data, penalties)
+        for (_, held), b in zip(some, data.in_units(paths), strict=True):
             sse.append(sum_of_squares(held[:, -1:] - held[:, :-1] @ b.T))
-    return method.solve(whole, penalties)[0], np.array(sse)
+    return paths[-1].copy(), np.array(sse[:-1])

@@ -56,6 +56,8 @@ class Sandwich:
     def se(self, fits: LeastSquares) -> Array:
         """Give the standard errors for many responses at once, from β̂ = AY with A = R⁻¹Qᵀ."""
         A = fits.qr.inverse @ fits.Q.T
+        if self.clusters is None:  # Var β̂ⱼ = Σaⱼᵢ²ωᵢ
+            return np.sqrt((A**2 * self.inflation) @ fits.residuals**2)
         return np.sqrt([sum_of_squares(self._scores(fits.residuals, row)) for row in A])
 
     def _scores(self, columns: Array, factor: Array) -> Array:

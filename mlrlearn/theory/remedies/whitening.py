@@ -10,6 +10,7 @@ from functools import cached_property
 import numpy as np
 
 from mlrlearn.numerics.arrays import Array
+from mlrlearn.numerics.factorisation import triangle
 from mlrlearn.theory.least_squares import LeastSquares, log_likelihood
 
 
@@ -83,7 +84,7 @@ def estimate_rho(fit: LeastSquares, errors: Whitening, restricted: bool) -> tupl
 
     def loss(z: float) -> float:
         trial = replace(errors, rho=np.tanh(z))
-        diagonal = np.abs(np.linalg.qr(trial.apply(columns), "raw")[0].diagonal())
+        diagonal = np.abs(triangle(trial.apply(columns)).diagonal())
         sse, n = diagonal[-1] ** 2, fit.df_resid if restricted else fit.n
         charge = np.log(diagonal[:-1]).sum() if restricted else 0  # ½ log det XᵀV⁻¹X
         return charge - log_likelihood(sse, n) - trial.log_determinant

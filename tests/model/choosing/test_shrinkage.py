@@ -47,6 +47,18 @@ def test_every_point_of_the_path_is_the_minimum(shrink, kind):
             assert_allclose((slope / len(X) - penalty * np.sign(b))[np.abs(b) > 1e-9], 0, atol=1e-7)
 
 
+@pytest.mark.parametrize("seed", [33, 124, 126, 161])
+def test_columns_that_agree_to_nine_digits_leave_the_lasso_on_its_path(seed):
+    rng = np.random.default_rng(seed)
+    X = rng.normal(size=(30, 12))
+    X[:, 9:] = X[:, :3] + 10 ** rng.uniform(-10.5, -8) * rng.normal(size=(30, 3))
+    y = X[:, :3].sum(axis=1) + rng.normal(size=30)
+    path = mlr.lasso("y ~ .", pd.DataFrame(X).add_prefix("x").assign(y=y), 0.1).standardized_path
+    Z = (X - X.mean(axis=0)) / X.std(axis=0)
+    slope = (y - path.to_numpy() @ Z.T) @ Z / 30
+    assert_allclose(np.abs(slope).max(axis=1), path.index, atol=1e-7)
+
+
 @BOTH
 @pytest.mark.parametrize("formula", ["volume ~ .", "volume ~ ns(diameter, 4) + poly(height, 2)"])
 def test_the_validation_curve_is_that_of_refitting(shrink, formula):

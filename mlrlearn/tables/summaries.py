@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import reduce
 from typing import Any
 
@@ -26,6 +26,7 @@ _NOTE = 'Line {} has only "{}", so it looks like a note.'
 _REPEATED = "Line {} repeats the names of the columns."
 
 _UNLIKELY = 1e-3  # a likeness that is rarer than this is taken for no accident
+_LONE = 1e-5  # the same for one labelled row among the others, where "SD" may be South Dakota
 _CENTRE = 0.15  # the chance that an observation is exactly at one column's mean
 _ENDS = 500  # labels
 
@@ -36,7 +37,8 @@ def check_rows(columns: dict[str, Any], lines: np.ndarray, options: Options) -> 
     """Refuse a row that would pass for an observation, unless keep= says that it is one."""
     with np.errstate(all="ignore"):
         rows = _Rows(columns, lines)
-        suspects = [*rows.labelled(), *([*rows.subtotals()] or rows.summaries()), *rows.notes()]
+        worked_out = [*rows.subtotals()] or [*rows.summaries(), *rows.sorted_in()]
+        suspects = [*rows.labelled(), *worked_out, *rows.notes()]
     found = {int(lines[row]): why.format(lines[row], cell) for row, why, cell in suspects[::-1]}
     if wrong := sorted(line for line in found if line not in options.keep):
         raise LayoutError(
@@ -50,6 +52,7 @@ class _Rows:
     def __init__(self, columns: dict[str, Any], lines: np.ndarray) -> None:
         self.numbers = [(v, _moments(v)) for v in columns.values() if are_numbers(v)]
         self.texts = {name: v for name, v in columns.items() if isinstance(v, Words)}
+        self.named = {name: _summary_labels(v.texts) for name, v in self.texts.items()}
         self.columns, self.lines, self.n = list(columns.values()), lines, len(lines)
         self.last = range(max(self.n - 6, 1), self.n)
 
@@ -74,13 +77,17 @@ class _Rows:
             if unlikely and (chances[0] < 1 or self._is_apart(start)):
                 yield from ((row, _WORKED_OUT, "") for row in range(start, self.n))
 
+    def sorted_in(self) -> Suspects:
+        """Find a total or mean that sorting has moved in among the rows, with its label."""
+        for name in filter(self.named.get, self.texts):
+            for row in self.texts[name].rows_with(self.named[name])[:20].tolist():
+                if self._chance(row, 0, self.n) < _LONE:
+                    yield row, _WORKED_OUT, ""
+
     def subtotals(self) -> Suspects:
         """Find rows with a label in common, each worked out from the rows since the one before."""
-        for values in self.texts.values():
-            # Subtotals run through a table, so one shows near an end. The search of all is slow.
-            ends = {*values.texts[:_ENDS], *values.texts[-_ENDS:]}
-            named = _naming_summaries(ends) and _naming_summaries(values.texts)
-            for group in filter(None, [named, *({label} for label in {*values[-2:]})]):
+        for name, values in self.texts.items():
+            for group in filter(None, [self.named[name], *({label} for label in {*values[-2:]})]):
                 rows, chance = values.rows_with(group), 1.0
                 for row, top in zip(map(int, rows), np.append(0, rows + 1), strict=False):
                     if row - top > 1:
@@ -88,7 +95,8 @@ class _Rows:
                         if more == 1:
                             break
                 else:
-                    yield from ((row, _WORKED_OUT, "") for row in rows if chance < _UNLIKELY)
+                    limit = _UNLIKELY if len(rows) > 1 or rows[0] in self.last else _LONE
+                    yield from ((row, _WORKED_OUT, "") for row in rows if chance < limit)
 
     def notes(self) -> Suspects:
         """Find last rows that hold one cell, below a gap or as a word in a column of numbers."""
@@ -104,11 +112,14 @@ class _Rows:
         return row > 1 and self.lines[row] - self.lines[row - 1] > self.lines[1] - self.lines[0]
 
     def _chance(self, row: int, start: int, stop: int) -> float:
-        """Say roughly how often an observation would look so like a summary of these rows."""
-        near, filled, chances = slice(max(start, stop - 50), stop), 0, []
+        """Say roughly how often an observation would look so like a summary of the others here."""
+        near, filled, chances = np.arange(max(start, stop - 50), stop), 0, []
+        near = near[near != row]
         for values, whole in (pair for pair in self.numbers if np.isfinite(pair[0][row])):
             rest = np.r_[values[:start], values[stop:]] if stop - start > 10_000 else None
             moments = _moments(values[start:stop]) if rest is None else whole - _moments(rest)
+            if start <= row < stop:
+                moments = moments - _moments(values[row : row + 1])
             chances += _coincidence(values[row], values[near], *moments)
             filled += 1
         oddity = self._oddity(row, near) if chances else 1
@@ -119,7 +130,7 @@ class _Rows:
             return 1
         return min(math.prod(chances) * math.comb(filled, len(chances)) / oddity, 1)
 
-    def _oddity(self, row: int, near: slice) -> float:
+    def _oddity(self, row: int, near: np.ndarray) -> float:
         """Say how many times likelier a summary is than an observation to be labelled so."""
         odd = self._is_apart(row)
         for values in self.columns:
@@ -131,7 +142,10 @@ class _Rows:
         return 30 if odd else 1
 
 
-def _naming_summaries(labels: Iterable[Any]) -> set[str]:
+def _summary_labels(labels: np.ndarray) -> set[str]:
+    """Find labels with a word such as "total". Very many are searched only if an end shows one."""
+    if len(labels) > 2 * _ENDS and not _summary_labels(np.r_[labels[:_ENDS], labels[-_ENDS:]]):
+        return set()
     return {label for label in labels if _SUMMARY.search(unaccented(str(label)))}
 
 

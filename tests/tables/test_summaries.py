@@ -22,6 +22,8 @@ GROUPS = "N,1,3\nN,2,5\n{0},3,8\nS,4,1\nS,5,7\n{1},9,8\n"
         (ROWS + "\n,4.42,5.62\n,1.90,2.73\n", [8, 9]),
         (ROWS + "\n,5,5\n,4.42,5.62\n", [8, 9]),
         ("Ελλάδα,22.1,28.1\n" + ROWS, [2]),
+        (ROWS + "Total,66.3,84.3\n" + ROWS * 2, [7]),
+        (ROWS + "Mean,4.42,5.62\n" + ROWS * 2, [7]),
         (ROWS * 4000 + "Promedio,4.42,5.62\n", [20_002]),
         (GROUPS.format("Total", "Total"), [4, 7]),
         (GROUPS.format("Toplam", "Toplam"), [4, 7]),
@@ -46,6 +48,7 @@ def test_a_summary_is_refused_with_its_lines(read, body, lines):
         "name,y,x\na,2,4\nb,4,6\nc,6,8\nd,4,6\n",
         "name,y,x\nAnna,2.5,4.1\nBob,4.5,6.1\nCarl,6.5,8.1\nDora,4.5,6.1\n",
         "y,x\n1,10\n2,20\n3,30\n4,40\n5,50\n3,30\n",
+        "name,y,x\n" + ROWS + "SD,4.4,7.7\n" + ROWS * 2,
         "y\n2\n4\n6\n4\n",
         "name,y,x\n" + ROWS + "f,4.42,7.7\n",
         "a,b,y\n1,1,3.1\n1,2,4.7\n2,1,5.2\n2,2,8.9\n1.5,1.5,6.1\n",  # a design's centre

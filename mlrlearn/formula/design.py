@@ -70,16 +70,6 @@ class Design:
         frame = replace(self.frame, columns={name: self.frame.columns[name] for name in used})
         return _design(formula, frame, self.table, self.weights, self.times)
 
-    def take(self, keep: Array) -> "Design":
-        """Keep the rows marked True. Levels and transforms stay as all rows made them."""
-        X, y, frame = np.asfortranarray(self.X[keep]), self.y[keep], self.frame.take(keep)
-        weights, times = (one.take(keep) if one else None for one in (self.weights, self.times))
-        return replace(self, X=X, y=y, frame=frame, weights=weights, times=times)
-
-    def with_response(self, y: Array) -> "Design":
-        """Put other values in the response's place."""
-        return replace(self, y=y)
-
     def encode(self, frame: Frame, each_alone: bool = False) -> tuple[Array, dict[Term, range]]:
         """Make rows of X, with the fit's own transforms and levels.
 

@@ -78,7 +78,7 @@ def _read(option: str, given: Any, table: pd.DataFrame, frame: Frame) -> tuple[C
         names = column_names(table)
         place = find(given, names)
         column, given = names[place], table.iloc[:, place]
-    values = read_column(column or option, _for_rows_used(option, given, frame))
+    values = read_column(column or option, for_rows_used(option, given, frame))
     if (missing := is_missing(values)).any():
         raise MlrError(
             f"{option}= has a missing value in row {frame.row_name(int(np.argmax(missing)))}. "
@@ -87,7 +87,7 @@ def _read(option: str, given: Any, table: pd.DataFrame, frame: Frame) -> tuple[C
     return values, column
 
 
-def _for_rows_used(option: str, given: Any, frame: Frame) -> pd.Series:
+def for_rows_used(option: str, given: Any, frame: Frame) -> pd.Series:
     """Match values to the rows: a Series by its labels, and anything else by position."""
     if not pd.api.types.is_list_like(given, allow_sets=False) or getattr(given, "ndim", 1) != 1:
         raise MlrError(f"{option}= must be the name of one column, or a value for each row.")

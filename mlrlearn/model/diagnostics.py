@@ -4,11 +4,9 @@ import numpy as np
 import pandas as pd
 
 from mlrlearn.errors import MlrError
-from mlrlearn.formula.design import Design
 from mlrlearn.formula.terms import term_label
-from mlrlearn.model.aliasing import Aliases
 from mlrlearn.model.display import Table
-from mlrlearn.model.workings import Workings, refuse_ar1
+from mlrlearn.model.workings import Workings, refuse_ar1, refuse_perfect
 from mlrlearn.numerics.arrays import Array
 from mlrlearn.theory import diagnostics, normality
 from mlrlearn.theory.least_squares import LeastSquares
@@ -61,7 +59,7 @@ def press(fit: Workings) -> float:
     return diagnostics.press(fit.solution.residuals, fit.solution.leverage)
 
 
-def normality_tests(fit: LeastSquares, seed: int) -> Table:
+def normality_tests(fit: Workings, seed: int) -> Table:
     """Give the statistic and p-value of two tests of normality."""
     r = _ordered_residuals(fit)
     if len(r) <= normality.SHAPIRO_ROWS:
@@ -70,21 +68,22 @@ def normality_tests(fit: LeastSquares, seed: int) -> Table:
         from scipy.stats import jarque_bera  # slow to import
 
         tests = {"Jarque-Bera": tuple(jarque_bera(r))}
-    tests["Kolmogorov-Smirnov"] = normality.kolmogorov_smirnov(fit, r, seed)
+    tests["Kolmogorov-Smirnov"] = normality.kolmogorov_smirnov(fit.solution, r, seed)
     return Table(list(tests.values()), index=list(tests), columns=["statistic", "p_value"])
 
 
-def qq(fit: LeastSquares, level: float, seed: int) -> Table:
+def qq(fit: Workings, level: float, seed: int) -> Table:
     """Give the points and the envelope of a normal Q-Q plot."""
     r = _ordered_residuals(fit)
     ranks = normality.plotted_ranks(len(r))
-    lower, upper = normality.envelope(fit, ranks, level, seed)
+    lower, upper = normality.envelope(fit.solution, ranks, level, seed)
     scores = normality.normal_scores(len(r))[ranks]
     return Table({"theoretical": scores, "observed": r[ranks], "lower": lower, "upper": upper})
 
 
-def vif(design: Design, aliases: Aliases, fit: LeastSquares) -> pd.Series:
+def vif(whole: Workings) -> pd.Series:
     """Give each term's variance inflation factor, or NaN if it has lost a column."""
+    design, aliases, fit = whole.design, whole.aliases, whole.solution
     if not design.formula.intercept:
         raise MlrError(
             f'A VIF compares variances about the mean, and "{design.formula.text}" has no '
@@ -94,8 +93,8 @@ def vif(design: Design, aliases: Aliases, fit: LeastSquares) -> pd.Series:
     values = single[[span[0] for span in design.spans.values()]]
     for t, span in enumerate(design.spans.values()):
         if len(span) > 1:
-            whole, own = not np.isnan(single[span]).any(), np.searchsorted(aliases.kept, span)
-            values[t] = diagnostics.generalised_inflation(fit, own.tolist()) if whole else np.nan
+            kept, own = not np.isnan(single[span]).any(), np.searchsorted(aliases.kept, span)
+            values[t] = diagnostics.generalised_inflation(fit, own.tolist()) if kept else np.nan
     return pd.Series(values, list(map(term_label, design.spans)), name="vif", copy=False)
 
 
@@ -104,9 +103,9 @@ def _standardized(fit: LeastSquares) -> Array:
     return diagnostics.standardized(fit.residuals, fit.leverage, sigma2)
 
 
-def _ordered_residuals(fit: LeastSquares) -> Array:
-    if fit.is_perfect:
-        raise MlrError("The fit is perfect: its residuals are rounding error, with no law.")
+def _ordered_residuals(whole: Workings) -> Array:
+    refuse_perfect(whole)
+    fit = whole.solution
     r = _standardized(fit)
     r = np.sort(r[~np.isnan(r)])
     if fit.df_resid < 2 or len(r) < 3:

@@ -401,7 +401,7 @@ class Fit(Workings, InWords):
         design, as the usual table assumes that nothing was estimated. Past 5,000 rows, where the
         Shapiro–Wilk p-value is unreliable, Jarque–Bera takes its place.
         """
-        return diagnostics.normality_tests(self.solution, seed)
+        return diagnostics.normality_tests(self, seed)
 
     def qq(self, level: float = 0.95, seed: int = 0) -> Table:
         """Give the points of a normal Q-Q plot of the standardised residuals, with an envelope.
@@ -409,7 +409,7 @@ class Fit(Workings, InWords):
         Under normal errors each point lies between `lower` and `upper` with probability `level`.
         Past 2,000 rows, the points between the two tails are thinned.
         """
-        return diagnostics.qq(self.solution, level, seed)
+        return diagnostics.qq(self, level, seed)
 
     def vif(self) -> pd.Series:
         """Give each term's VIF = 1/(1 − Rⱼ²), with Rⱼ² from regressing it on the rest.
@@ -420,7 +420,7 @@ class Fit(Workings, InWords):
         >>> fit.vif().round(2).to_dict()
         {'H2S': 1.71, 'Lactic': 1.71}
         """
-        return diagnostics.vif(self.design, self.aliases, self.solution)
+        return diagnostics.vif(self)
 
     def standardized_coef(self) -> pd.Series:
         """Give each slope in standard deviations of Y per standard deviation of Xⱼ: β̂ⱼ sⱼ/s_Y."""

@@ -16,7 +16,6 @@ from mlrlearn.tables.errors import TableError
 from mlrlearn.tables.layout import Layout
 
 EXACT_INTEGERS = 2**53  # a float holds every whole number below this
-UNUSED = "\x1f"  # a character that no file has
 
 _TIME = re.compile(r"[0-3]?\d\.[0-5]\d")  # 10.30, or the day 15.03, says nothing of decimals
 

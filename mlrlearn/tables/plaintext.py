@@ -15,7 +15,7 @@ import pandas as pd
 from pandas.errors import DtypeWarning, ParserError, ParserWarning
 
 from mlrlearn.tables.cells import SPACES, Row, readings
-from mlrlearn.tables.columns import EXACT_INTEGERS, UNUSED, Column, plain_numbers
+from mlrlearn.tables.columns import EXACT_INTEGERS, Column, plain_numbers
 from mlrlearn.tables.errors import LayoutError
 from mlrlearn.tables.files import as_utf8
 from mlrlearn.tables.layout import Layout
@@ -25,6 +25,7 @@ from mlrlearn.tables.options import Options
 _VERSION = tuple(int(part) for part in pd.__version__.split(".")[:2])
 _EXACT: dict[str, Any] = {"float_precision": "round_trip"} if _VERSION < (3, 1) else {}
 
+_UNUSED = "\x1f"  # a character that no file has
 _WIDE = "  "  # a run of two or more spaces, so that a cell can be "New York"
 # Where a separator stands so, it is no part of a number, and spaces are only part of the text.
 _SURE = {"\t": r"[^\W\d] \S|\t\n", ";": ";", "|": r"\|", ",": r"\D,|,\D"}
@@ -43,7 +44,7 @@ class Text:
             sep, self.data = sep or declared[1].decode(), self.data[declared.end() :]
         self.sep = sep or _separator([line[:10_000] for line in islice(self._lines(), 100)])
         if self.sep == _WIDE:
-            self.sep, self.data = UNUSED, "".join(map(_narrowed, self._lines())).encode()
+            self.sep, self.data = _UNUSED, "".join(map(_narrowed, self._lines())).encode()
         elif self.sep == SPACES and b"\\" in self.data:  # R writes a quote within quotes as \"
             self.data = re.sub(rb'\\"(?=.*")', b'""', self.data)
         self.path = path if self.data is stored else None  # pandas reads a path on several cores
@@ -175,7 +176,7 @@ def _split(lines: Iterable[str], sep: str) -> Iterator[Row]:
 
 
 def _narrowed(line: str) -> str:
-    return re.sub(r"[ \t]{2,}|\t", UNUSED, line.strip(" \t\n")) + "\n"
+    return re.sub(r"[ \t]{2,}|\t", _UNUSED, line.strip(" \t\n")) + "\n"
 
 
 def _separator(lines: list[str]) -> str:
@@ -183,7 +184,7 @@ def _separator(lines: list[str]) -> str:
     lines = [line for line in lines if not re.match(r"#[^\d,;\t]|[-=\s]*$", line)] or lines
     text, half = "".join(lines), len(lines) // 2
     splits = {sep: list(_split(lines, sep)) for sep in _SURE}
-    splits[_WIDE] = list(_split(map(_narrowed, lines * ('"' not in text)), UNUSED))
+    splits[_WIDE] = list(_split(map(_narrowed, lines * ('"' not in text)), _UNUSED))
     splits[SPACES] = list(_split(lines, SPACES))
     scores = {sep: _score(rows, sep) for sep, rows in splits.items()}
     narrow, wide = ([row.cells for row in splits[sep][half:]] for sep in (SPACES, _WIDE))
@@ -191,17 +192,17 @@ def _separator(lines: list[str]) -> str:
         del scores[_WIDE]
     sep = max(scores, key=scores.__getitem__)  # of equal scores, the first wins
     if not scores[sep]:
-        return UNUSED
+        return _UNUSED
     numbers = [n for n, line in enumerate(lines) if readings(line)]
     if 2 * len(numbers) >= len(lines) and numbers[0]:  # "1,5" is one cell below "x"
         header = lines[numbers[0] - 1]
         if len(next(_split([header], sep[0])).cells) == 1:
-            return UNUSED
+            return _UNUSED
         doubtful = ", " in header and '"' not in header
     elif doubtful := sep == SPACES and not re.search(r'\d|"|  |\t', text):
         header = lines[0]
         if len({len(row.cells) for row in splits[sep]}) > 1:
-            return UNUSED
+            return _UNUSED
     if doubtful:
         problem = f'The header "{header.strip()}" may name one column or several.'
         raise LayoutError(problem, f'Pass sep="{sep}" if there are several, or sep=";" if one.')

@@ -99,11 +99,9 @@ def read_table(
     return table
 
 
-def read_cells(
-    path: Path | str, encoding: str = "utf-8", sheet: str | None = None, header: int | None = None
-) -> pd.DataFrame:
+def read_cells(path: Path | str, encoding: str = "utf-8") -> pd.DataFrame:
     """Read a list, such as a roster: every row, by its line, and every cell as text, or ""."""
-    options = Options(encoding, sheet, header=header, row_names=False, fill=True, text=True)
+    options = Options(encoding, row_names=False, fill=True, text=True)
     file, data = read_bytes(path)
     columns, lines = _read(data, file, options)
     return pd.DataFrame(_for_pandas(columns), index=lines).astype(object).fillna("")

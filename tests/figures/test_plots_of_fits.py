@@ -165,7 +165,7 @@ def test_nothing_is_clipped_and_no_legend_covers_data(fit, draw):
     [
         (lambda fit: plots.qq(fit.residuals), "fitted model is needed"),
         (lambda fit: plots.residuals(fit, "Acetic"), r"data\['Acetic'\]"),
-        (lambda fit: plots.residuals(fit, [1, 2]), "30 residuals"),
+        (lambda fit: plots.residuals(fit, [1, 2]), "2 values for 30 rows"),
         (lambda fit: plots.residuals(fit, CHEDDAR["Acetic"].reset_index(drop=True)), "row labels"),
         (lambda fit: plots.residuals(fit, kind="standardised"), 'Did you mean "standardized"'),
         (lambda fit: plots.fitted_line(fit, "taste"), "numeric predictor"),

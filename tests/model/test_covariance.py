@@ -5,7 +5,6 @@ import statsmodels.formula.api as smf
 from numpy.testing import assert_allclose
 
 import mlrlearn as mlr
-from mlrlearn.model.lm import fit_design
 
 FORMULA = "taste ~ Acetic + H2S + Lactic"
 CHEDDAR = mlr.load("cheddar")
@@ -38,13 +37,3 @@ def test_swapping_the_root_changes_every_standard_error_test_and_interval():
     assert_allclose(peer.f_test((np.eye(4)[2:], [h2s, lactic])).pvalue, 0.05)
     assert f"{peer.bse['H2S']:.4f}" in str(fit.summary())
     assert f"F-statistic: {peer.fvalue:.4g}" in str(fit.summary())
-
-
-def test_a_design_gives_some_of_its_rows_or_takes_another_response():
-    air, right = mlr.load("airquality"), "Temp + C(Month)"
-    design = mlr.lm(f"Ozone ~ {right}", air).design
-    keep = np.arange(len(design.y)) % 3 > 0
-    fit = fit_design(design.with_response(np.log(design.y)).take(keep), drop=False)
-    peer = smf.ols(f"np.log(Ozone) ~ {right}", air.dropna(subset="Ozone")[keep]).fit()
-    assert fit.fitted.index.equals(peer.fittedvalues.index)
-    assert_allclose(fit.fitted, peer.fittedvalues)

@@ -15,6 +15,7 @@ from mlrlearn.figures.picture import drop_legend, figure_of, finish, name_axes, 
 from mlrlearn.figures.plots.remedies import autocorrelation
 from mlrlearn.figures.style import GREY, RED, SKY, styled
 from mlrlearn.figures.wording import decimals, percent, span
+from mlrlearn.formula.per_row import for_rows_used
 from mlrlearn.model.diagnostics import scaled_residuals
 from mlrlearn.model.fit import Fit, require_fit
 from mlrlearn.numerics.arrays import Array
@@ -236,7 +237,7 @@ def _sorted_residuals(fit: Fit) -> Array:
 def _along(fit: Fit, against: Any) -> pd.Series:
     """Find the horizontal axis. A column of the data wins over a keyword of the same name."""
     if not isinstance(against, str):
-        return _for_each_row(fit, against)
+        return series(for_rows_used("against", against, fit.design.frame), "x")
     choices = {
         "fitted": fit.fitted.rename(f"fitted {fit.response}"),
         "order": pd.Series(np.flatnonzero(fit.design.frame.used) + 1, name="row order"),
@@ -249,21 +250,6 @@ def _along(fit: Fit, against: Any) -> pd.Series:
         advice = f"For another column, pass the column itself: data[{against!r}]."
         raise unknown('This model has no column "{name}".', against, choices, advice)
     return choices[against]
-
-
-def _for_each_row(fit: Fit, against: Any) -> pd.Series:
-    """Match values to the fit's rows: a Series by its labels, anything else by position."""
-    values, rows = series(against, "x"), fit.y.index
-    if isinstance(against, pd.Series) and not values.index.equals(rows):
-        if values.index.is_unique and rows.isin(values.index).all():
-            return values.loc[rows]
-        raise MlrError(
-            f"The row labels of {values.name} do not single out the rows of this fit. "
-            "Take it from the table that was fitted, and give each row there its own label."
-        )
-    if len(values) != fit.n:
-        raise MlrError(f"The fit has {fit.n:,} residuals, but there are {len(values):,} values.")
-    return values
 
 
 def _correlation(x: Array, y: Array) -> str:

@@ -140,6 +140,7 @@ def added_variable(fit: Fit, column: str, *, title: str = "", ax: Axes | None = 
     'slope 19.9.'
     """
     require_fit(fit)
+    column = fit.aliases.kept_names[fit.aliases.place(column)]
     table, slope = fit.added_variable(column), fit.coef[column]
     ends = np.array([table["x"].min(), table["x"].max()])
     ax = panel(ax)

@@ -122,9 +122,8 @@ def _at_once(design: Design, folds: Folds) -> CrossValidation | None:
         return None
     if (held_out := held_out_errors(fit, codes)) is None:
         return None
-    others = (
-        codes.max()
-    )  # each row trains this many fits, and a fold takes e_Fᵀ(its errors) off SSE
+    # Each row trains all the other folds' fits, and a fold takes e_Fᵀ(its errors) off SSE.
+    others = codes.max()
     training = max((others + 1) * fit.sse - fit.residuals @ held_out, 0) / (others * fit.n)
     y, errors = np.full((2, len(used)), np.nan)
     y[used], errors[used] = design.y, held_out

@@ -17,6 +17,8 @@ from mlrlearn.formula.variables import Variable, columns_of
 from mlrlearn.numerics.arrays import Array, finite_array
 from mlrlearn.numerics.solver import check_size
 
+_NO_PREDICTOR = 'The model has no predictor "{name}".'
+
 
 class Levels(NamedTuple):
     """A column of the data that the model uses as categories."""
@@ -100,9 +102,6 @@ class Grid:
         index = pd.Index(["of the means"] * n)
         frame = replace(self.design.frame, columns=columns, index=index, all_rows=index, attrs={})
         return self.design.encode(frame)[0].reshape(*shape, -1)
-
-
-_NO_PREDICTOR = 'The model has no predictor "{name}".'
 
 
 def grid_of(design: Design, at: Mapping[str, Any] | None) -> Grid:

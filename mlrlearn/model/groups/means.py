@@ -16,6 +16,8 @@ from mlrlearn.numerics.arrays import Array
 
 Names: TypeAlias = str | Sequence[str]
 MAX_PAIRS = 20_000
+_NO_MEAN = "The mean at {row} is not estimable."
+_NO_DIFFERENCE = "The difference {row} is not estimable."
 
 
 def means(fit: Workings, factor: Names, by: Names | None, level: float, at: Any) -> Estimates:
@@ -24,7 +26,7 @@ def means(fit: Workings, factor: Names, by: Names | None, level: float, at: Any)
     own, outer = _factors(grid, factor, by)
     names = [*outer, *own]
     L, cells = grid.mean_rows(names), grid.cells(names)
-    L = _estimable(fit, grid, L, lambda i: grid.describe(names, cells[i]), "The mean at {row}")
+    L = _estimable(fit, grid, L, lambda i: grid.describe(names, cells[i]), _NO_MEAN)
     family, notes = Family("none", level, 1), _notes(grid, own, outer)
     centre, se = fit.solution.predict(L), fit.covariance.se_at(L)
     table = tabulate(fit, centre, se, _index(cells, names), family, *notes)
@@ -52,7 +54,7 @@ def pairwise(
     pairs = [f"{levels[j]} - {levels[i]}" for i, j in zip(earlier, later, strict=True)]
     rows = [(*family, pair) for family in families for pair in pairs]
     L = (M[:, later] - M[:, earlier]).reshape(-1, p)
-    L = _estimable(fit, grid, L, lambda i: ", ".join(rows[i]), "The difference {row}")
+    L = _estimable(fit, grid, L, lambda i: ", ".join(rows[i]), _NO_DIFFERENCE)
 
     rank = max(dimension(each[1:] - each[0]) for each in M)
     size = {"none": 1, "bonferroni": len(pairs), "scheffe": rank, "tukey": k}[adjust]
@@ -82,11 +84,11 @@ def _index(rows: Sequence[tuple[str, ...]], names: list[str]) -> pd.Index:
 
 
 def _estimable(
-    fit: Workings, grid: Grid, L: Array, label: Callable[[int], str], what: str
+    fit: Workings, grid: Grid, L: Array, label: Callable[[int], str], refusal: str
 ) -> Array:
     """Refuse what the data cannot give, and name the empty cells if there are any."""
     try:
-        return fit.aliases.estimable_rows(L, label, what + " is not estimable.")
+        return fit.aliases.estimable_rows(L, label, refusal)
     except MlrError as error:
         crossed = dict.fromkeys(grid.factors_of(term) for term in fit.design.spans)
         if empty := [cell for names in crossed for cell in grid.empty_cells(names)]:

@@ -122,18 +122,28 @@ def test_every_refusal_of_the_checker_has_a_name():
     assert {*MISTAKES, *MISSING, *raised} <= {*NAMES, *UNREADABLE}
 
 
-def test_the_steps_above_a_gap_are_checked_and_typeset_where_mathjax_looks():
+def test_the_steps_above_a_gap_are_checked_and_typeset_below_the_verdict():
     feedback = check(2, "PX\n= X(X'X)^-1 X'X by the definition of P\n= ... by ...")
     assert "Line 3: There is still a gap" in str(feedback)
-    box, _, table = feedback.html().partition('<table class="mlr-derivation"')
+    box, _, table = feedback._repr_markdown_().partition('<table class="mlr-derivation"')
     assert box.count("<div") == box.count("</div>")
     assert table.count('class="mlr-step"') == 1
+    assert feedback._repr_html_() is None  # which every front end would prefer
     assert "Line 2" in str(check(2, "PX\n= 2X by algebra\n= ... by ..."))
 
 
 def test_a_students_text_stays_text():
     html = check(2, "PX = X # <img src=x onerror=alert(1)> `a` $x$").html()
     assert "&lt;img src=x onerror=alert(1)&gt; `a` $x$" in html
+    feedback = check(2, "PX\n= X(X'X)^-1 X'X by the definition of P\n\n= 2X # <img> *a* $x$")
+    box, _, table = feedback._repr_markdown_().partition("\n\n")
+    assert "&lt;img&gt; *a* &#36;x&#36;" in box
+    assert box.endswith("</div>")
+    assert "mlr-derivation" in table
+
+
+def test_a_solution_shows_its_steps_typeset():
+    assert "${\\displaystyle" in mlr.lab("proofs").solution(2)._repr_markdown_()
 
 
 def test_a_proof_that_was_cut_is_never_accepted():

@@ -7,6 +7,11 @@ import sys
 
 import pytest
 import sympy
+from bs4 import BeautifulSoup
+from IPython.core.formatters import DisplayFormatter
+from markdown_it import MarkdownIt
+from mdit_py_plugins.dollarmath import dollarmath_plugin
+from nbconvert.filters import markdown2html
 
 from mlrlearn.proofs import checked, cited, derive, linear_model, verify
 
@@ -45,7 +50,7 @@ def test_latex_uses_the_notation_of_the_course():
     )
 
 
-@pytest.mark.parametrize("form", ["__repr__", "_repr_html_", "_repr_latex_"])
+@pytest.mark.parametrize("form", ["__repr__", "_repr_markdown_"])
 def test_every_form_says_how_each_step_is_known(form):
     steps = derive(
         m.rank(P), checked(m.rank(X), "first"), cited(m.tr(P), "second"), (p, "third"), positive=n
@@ -59,22 +64,39 @@ def test_every_form_says_how_each_step_is_known(form):
 def test_the_parts_of_a_derivation_have_their_documented_class_names():
     steps = derive(m.E(m.SSE) + m.E(m.SSR), (m.E(m.SST), "add"), (m.E(m.SST), ""), positive=n)
     step = ["step", "left", "formula", "note", "reason", "verdict"]
-    names = re.findall(r'class="mlr-(\w+)"', steps._repr_html_())
+    names = re.findall(r'class="mlr-(\w+)"', steps._repr_markdown_())
     assert names == ["derivation", "start", *step, *step, "assumptions"]
 
 
-def test_a_reason_stays_text():
-    step = verify(P.T, P, r"<b>$5 & \(x\) 100%}")
-    assert "&lt;b&gt;<span>$</span>5 &amp; <span>\\</span>(x" in step._repr_html_()
-    assert r"\$ \text{5 }\& " in step._repr_latex_()
-    assert r"\text{) 100}\% \} " in step._repr_latex_()
+def test_front_ends_are_offered_no_form_that_they_prefer_to_markdown():
+    data, _ = DisplayFormatter().format(verify(P.T, P))
+    assert set(data) == {"text/plain", "text/markdown"}
+
+
+@pytest.mark.parametrize("to_html", [MarkdownIt().use(dollarmath_plugin).render, markdown2html])
+def test_a_reason_stays_text_and_a_formula_stays_whole(to_html):
+    reason = "<b>$5 & \\(x\\) $6 *a* _b_ `c` [d](e) &amp; www.example.org\n\n# f"
+    step = verify(m.h0 * m.x0.T, m.x0.T * m.h0, reason)
+    page = BeautifulSoup(to_html(step._repr_markdown_()), "html.parser")
+    shown = page.select_one(".mlr-reason")
+    assert shown.text == reason
+    assert {tag.name for tag in shown.find_all()} == {"span"}
+    assert all(piece in "$\\" or not {*"$\\"} & {*piece} for piece in shown.strings)
+    assert page.select_one(".mlr-formula").text.strip("$") == (
+        r"{\displaystyle = x_{0}^{\mathsf{T}} h_{0}}"
+    )
+
+
+def test_no_formula_directly_follows_a_start_tag_where_vs_code_would_miss_it():
+    shown = verify(m.E(m.SSE), (n - p) * sigma**2)._repr_markdown_()
+    assert shown.count("$") == 2 * shown.count("</span>${") > 0
 
 
 def test_output_does_not_depend_on_hash_order():
     script = """
 from mlrlearn.proofs import *
 m = linear_model()
-print(ascii(verify(m.E(m.sigma2_mle), m.sigma**2 - m.sigma**2 * m.p / m.n)._repr_html_()))
+print(ascii(verify(m.E(m.sigma2_mle), m.sigma**2 - m.sigma**2 * m.p / m.n)._repr_markdown_()))
 try:
     verify(m.E(m.Y.T @ m.matrix("A", m.n) @ m.Y), m.Q(m.b) + m.Y0 * m.size("k"))
 except ProofError as error:
@@ -117,7 +139,7 @@ def test_every_premise_is_shown():
     }
     for premise, step in shown.items():
         assert premise in str(step)
-        assert "mlr-assumptions" in step._repr_html_()
+        assert "mlr-assumptions" in step._repr_markdown_()
 
 
 def test_a_name_is_described_after_those_that_it_uses():

@@ -234,7 +234,7 @@ def test_mangled_text_gets_a_verdict_and_no_crash(batch):
             place = rng.randrange(len(text))
             text = text[:place] + rng.choice(PIECES) + text[place + rng.randint(0, 2) :]
         try:
-            prove(text)._repr_html_()
+            prove(text)._repr_markdown_()
         except ProofError as error:
             verdicts.add(error.verdict)
     assert {"false", "ill-formed"} <= verdicts

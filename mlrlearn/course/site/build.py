@@ -26,6 +26,7 @@ _SETTINGS = {
         jupyter_style.__name__,
     ],
     "nb_execution_mode": "off",
+    "nb_render_markdown_format": "myst",  # with formulas, as in a derivation
     "myst_enable_extensions": ["amsmath", "dollarmath"],
     "myst_dmath_double_inline": True,
     "myst_heading_anchors": 6,

@@ -44,7 +44,7 @@ class Line:
             pieces.append(f'See <a href="{address}">{_html(str(self.section))}</a>.')
         elif self.section:
             pieces.append(f"See {_html(str(self.section))}.")
-        mark = f'<div style="min-width: 1.5em">{self.mark}</div>' if self.mark else ""
+        mark = f'<span style="min-width: 1.5em">{self.mark}</span>' if self.mark else ""
         words = f'<div style="min-width: 0">{" ".join(filter(None, pieces))}</div>'
         return f'<div style="display: flex; margin-top: 0.3em">{mark}{words}</div>'
 
@@ -66,7 +66,7 @@ class Notice:
         headline = f"<strong>{_html(self.headline)}</strong>"
         return html_block(f'<div style="{_BOX.format(self.colour)}">{headline}{lines}</div>')
 
-    def _repr_html_(self) -> str:
+    def _repr_html_(self) -> str | None:
         return self.html(nearby_lectures())
 
 

@@ -9,6 +9,7 @@ from mlrlearn.exercises.authoring.outline import read_outline
 from mlrlearn.exercises.sections import nearby_lectures
 
 _LINK_TO_LECTURE = re.compile(r"\[([^\]]*)\]\((?:\.\./)+lectures/([^)]*)\)")
+_HREF_TO_LECTURE = re.compile(r'(?<=href=")(\.\./)+lectures')
 
 
 class Solution:
@@ -48,12 +49,13 @@ class Solution:
 def _output(output: dict[str, Any], pictures: bool) -> str:
     """Write one stored output. In the file, any of its texts may be a list of lines."""
     data = output.get("data", {})
+    folder = nearby_lectures() or "lectures"
     if pictures and "text/html" in data:
         # A blank line would end the HTML, and Markdown would take over.
         html = re.sub(r"\n\s*", "\n", "".join(data["text/html"]))
-        folder = nearby_lectures() or "lectures"
-        html = re.sub(r'(?<=href=")(\.\./)+lectures', folder, html)
-        return f'<div style="margin-bottom: 1em">{html}</div>'
+        return f'<div style="margin-bottom: 1em">{_HREF_TO_LECTURE.sub(folder, html)}</div>'
+    if pictures and "text/markdown" in data:
+        return _HREF_TO_LECTURE.sub(folder, "".join(data["text/markdown"]))
     if pictures and "image/png" in data:
         return f"![A figure](data:image/png;base64,{''.join(data['image/png']).strip()})"
     text = "".join(output.get("text") or data.get("text/plain") or output.get("evalue", ""))

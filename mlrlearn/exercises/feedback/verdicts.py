@@ -6,6 +6,7 @@ from dataclasses import replace
 from mlrlearn.errors import listing
 from mlrlearn.exercises.feedback.message_box import AMBER, GREEN, GREY, Line, Notice
 from mlrlearn.exercises.judge import Result, Status, Verdict
+from mlrlearn.exercises.sections import nearby_lectures
 
 MARKS = {
     Status.RIGHT: "✓",
@@ -21,6 +22,8 @@ WORDS = {
     Status.UNREADABLE: "not understood",
     Status.BLANK: "not attempted",
 }
+# Within Markdown, a blank line would end the HTML, and a $ could start a formula.
+_AS_ENTITIES = {ord(sign): f"&#{ord(sign)};" for sign in "\n\r$\\"}
 
 
 class Feedback(Notice):
@@ -46,9 +49,15 @@ class Feedback(Notice):
     def __repr__(self) -> str:
         return "\n\n".join([super().__repr__(), *map(repr, self._proved)])
 
-    def html(self, lectures: str | None = None) -> str:
+    def _repr_html_(self) -> str | None:
+        return None if self._proved else super()._repr_html_()
+
+    def _repr_markdown_(self) -> str | None:
         """Give the verdict and, typeset below it, the steps of a proof that hold."""
-        return "".join([super().html(lectures), *(one._repr_html_() for one in self._proved)])
+        if not self._proved:
+            return None
+        box = self.html(nearby_lectures()).translate(_AS_ENTITIES)
+        return "\n\n".join([box, *(one._repr_markdown_() for one in self._proved)])
 
     def __bool__(self) -> bool:
         return self.correct

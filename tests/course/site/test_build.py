@@ -88,15 +88,14 @@ def test_outputs_and_solutions(tmp_path):
     m = mlr.proofs.linear_model()
     priced = mlr.load("cheddar").rename(columns={"H2S": "$a$"})
     outputs = [
-        mlr.proofs.derive(m.tr(m.P), (m.p, "costs $5 or $6"))._repr_html_(),
         mlr.lm("taste ~ `$a$`", priced).summary()._repr_html_(),
         '<img alt="From $1 to $2" src="data:,"><a href="solutions/a.ipynb#Two-words">There</a>',
     ]
+    steps = mlr.proofs.derive(m.tr(m.P), (m.p, "costs $5 or $6"))._repr_markdown_()
+    bundles = [{"text/markdown": steps}, *({"text/html": html} for html in outputs)]
     cells = [
         new_markdown_cell("# A\n\n[Worked](solutions/a.ipynb#Two-words), $\\nonsense$"),
-        new_code_cell(
-            "show()", outputs=[new_output("display_data", {"text/html": html}) for html in outputs]
-        ),
+        new_code_cell("show()", outputs=[new_output("display_data", data) for data in bundles]),
     ]
     (tmp_path / "labs/solutions").mkdir(parents=True)
     nbformat.write(new_notebook(cells=cells), tmp_path / "labs/a.ipynb")

@@ -18,6 +18,7 @@ _TAG_OR_FORMULA = re.compile(
     r"|\$\$(?P<block>[^<$]+)\$\$|\$(?P<dollars>[^<$]+)\$|\\\((?P<brackets>[^<]+?)\\\)",
     re.DOTALL,
 )
+_OUTPUT = '<div class="output text_html">'
 _LINK_TO_NOTEBOOK = re.compile(r'(href="[\w./-]+)\.ipynb')
 
 
@@ -58,9 +59,17 @@ def _keep_punctuation(formula: nodes.math) -> None:
         parent[place : place + 2] = [together, nodes.Text(after[marks.end() :])]
 
 
+def _as_html_output(paragraph: nodes.Element) -> None:
+    """Give a derivation the frame of an HTML output, which is fitted to a narrow screen."""
+    start, end = (nodes.raw("", tag, format="html") for tag in (_OUTPUT, "</div>"))
+    paragraph.replace_self([start, *paragraph.children, end])
+
+
 def _adapt_page(_app: Sphinx, page: nodes.document, _name: str) -> None:
-    for node in page.findall(nodes.raw):
+    for node in list(page.findall(nodes.raw)):
         _adapt_html(node)
+        if isinstance(node.parent, nodes.paragraph) and "mlr-derivation" in node.astext():
+            _as_html_output(node.parent)
     for formula in list(page.findall(nodes.math)):
         _keep_punctuation(formula)
     for section in page.findall(nodes.section):

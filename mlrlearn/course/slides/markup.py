@@ -27,6 +27,8 @@ _HTML_FORMULA = re.compile(
     r"|(?:\$\$|\\\[)(?P<block>[^<$]+?)(?:\$\$|\\\])|(?:\$|\\\()(?P<inline>[^<$]+?)(?:\$|\\\))",
     re.DOTALL,
 )
+# A derivation is a table in a paragraph, which a browser would turn into two empty ones.
+_WRAPPED_TABLE = re.compile(r"<p><span></span>(<table .*</table>)</p>")
 _PLACEHOLDER = "\ue000"  # a private character, which Markdown leaves alone
 # A browser would break the line between a formula and its comma.
 _PUNCTUATED = re.compile(rf"\(?{_PLACEHOLDER}\d+{_PLACEHOLDER}[-,.;:?!)']+")
@@ -69,6 +71,7 @@ def markdown(source: str, converter: LatexToMathML, attachments: Mapping[str, An
         return f"{_PLACEHOLDER}{len(formulas) - 1}{_PLACEHOLDER}"
 
     text = str(_to_html(_MARKDOWN_FORMULA.sub(set_aside, source))).replace("\\$", "$")
+    text = _WRAPPED_TABLE.sub(r"\1", text)
     for name, data in attachments.items():
         for written in (name, quote(name)):
             text = text.replace(f'"attachment:{written}"', f'"{_address(data)}"')

@@ -106,7 +106,7 @@ def test_outputs_and_solutions(tmp_path):
     warnings = build(out, solutions=True, course=tmp_path)
     assert any("cannot typeset \\nonsense" in warning for warning in warnings)
     page = parse(out / "labs/a.html").article
-    assert len(page.select(".mlr-derivation math")) == len(page.select("math")) == 2
+    assert len(page.select(".text_html .mlr-derivation math")) == len(page.select("math")) == 2
     assert "costs $5 or $6" in page.text
     assert "$a$" in page.text
     assert page.img["alt"] == "From $1 to $2"

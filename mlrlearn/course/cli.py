@@ -47,11 +47,41 @@ def start(arguments: tuple[str, ...], folder: Path) -> None:
     The course is copied to the work folder DIR. A file that you have changed is left as it is.
     Options such as --port=8890 and --no-browser go to JupyterLab.
     """
-    from mlrlearn import notebooks
-    from mlrlearn.course import jupyterlab, workspace
+    from mlrlearn.course import jupyterlab
 
     named, options = jupyterlab.split_arguments(arguments)
     folder = named or folder
+    first_page, kept = _fill(folder)
+    if kept:
+        click.echo("To get it, and keep your own beside it, type in JupyterLab's terminal:")
+        click.echo("\n".join(f"  mlrlearn fresh {file.as_posix()}" for file in kept))
+    click.echo("Leave this window open while you work. To stop, use File > Shut Down.")
+    jupyterlab.study(folder, first_page, options)
+
+
+@main.command()
+@click.argument("named", metavar="[DIR]", required=False, type=click.Path(path_type=Path))
+@folder_option
+def copy(named: Path | None, folder: Path) -> None:
+    """Copy the course to a work folder, and start nothing.
+
+    This is for VS Code, Colab and JupyterHub. Run it again to get a newer course. A file that you
+    have changed is left as it is.
+    """
+    folder = named.expanduser().resolve() if named else folder
+    first_page, kept = _fill(folder)
+    if kept:
+        click.echo("To get it, and keep your own beside it, run:")
+        for file in kept:
+            click.echo(f'  mlrlearn fresh {file.as_posix()} --folder "{folder}"')
+    click.echo(f"Begin with {folder / first_page}")
+
+
+def _fill(folder: Path) -> tuple[Path, list[Path]]:
+    """Fill a work folder. Give the page to read first, and the files that have a newer edition."""
+    from mlrlearn import notebooks
+    from mlrlearn.course import workspace
+
     missing = [file for file in workspace.course_files() if not (folder / file).exists()]
     kept = workspace.fill(folder).kept
     click.echo(f"Your work folder is {folder} (files added: {len(missing)}).")
@@ -61,10 +91,7 @@ def start(arguments: tuple[str, ...], folder: Path) -> None:
         click.echo(f"The course has been updated. {first_page} says what has changed.")
     if kept:
         click.echo("Some files that you changed have a newer edition.")
-        click.echo("To get it, and keep your own beside it, type in JupyterLab's terminal:")
-        click.echo("\n".join(f"  mlrlearn fresh {file.as_posix()}" for file in kept))
-    click.echo("Leave this window open while you work. To stop, use File > Shut Down.")
-    jupyterlab.study(folder, first_page, options)
+    return first_page, kept
 
 
 @main.command()

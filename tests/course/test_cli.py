@@ -38,6 +38,17 @@ def test_starting_again_adds_what_is_missing_and_overwrites_nothing(mlrlearn, tm
     assert (tmp_path / "work/data/cement.csv").exists()
 
 
+def test_copy_fills_a_folder_and_starts_nothing(mlrlearn, tmp_path, user, opened):
+    assert "00_start_here.ipynb" in mlrlearn("copy", "My Drive/course").output
+    lab = tmp_path / "My Drive/course" / LAB
+    assert lab.read_bytes() == (COURSE / LAB).read_bytes()
+    lab.write_bytes(b"my work")
+    assert "files added: 0" in mlrlearn("copy", "--folder", "My Drive/course").output
+    assert lab.read_bytes() == b"my work"
+    mlrlearn("copy")
+    assert (user / "mlrlearn-course" / LAB).exists() and not opened
+
+
 def test_copies_are_trusted_but_other_notebooks_in_the_folder_are_not(mlrlearn, tmp_path, user):
     stranger = tmp_path / "work/labs/03_cement.ipynb"
     stranger.parent.mkdir(parents=True)

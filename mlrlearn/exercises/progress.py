@@ -1,6 +1,7 @@
 """How far a student has got, kept on their own computer: the status of each part, and no answer."""
 
 import os
+import sys
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -84,9 +85,11 @@ def key_for(name: str | Path, lab: Lab) -> str | None:
 
     The checks in a worked solution and on the front page are there to be watched.
     """
-    notebook = Path(os.environ.get("JPY_SESSION_NAME", _FRONT_PAGE)).name
-    on_front_page = notebook.startswith(_FRONT_PAGE) and Path(f"{_FRONT_PAGE}.ipynb").exists()
-    if on_front_page or Path.cwd().name == "solutions":
+    in_vs_code = getattr(sys.modules["__main__"], "__vsc_ipynb_file__", None)
+    told = in_vs_code or os.environ.get("JPY_SESSION_NAME")
+    notebook = Path(told or f"{_FRONT_PAGE}.ipynb")
+    on_front_page = notebook.name.startswith(_FRONT_PAGE) and (told or notebook.exists())
+    if on_front_page or "solutions" in (Path.cwd().name, notebook.parent.name):
         return None
     bundled = str(name).casefold()
     return bundled if bundled in bundled_names() else f"{Path(name).name}: {lab.name}"

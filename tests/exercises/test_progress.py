@@ -93,6 +93,29 @@ def test_a_demonstration_is_not_the_students_work(folder, notebook, counts, monk
     assert ("0 of 15" if counts else "1 of 15") in cheddar()
 
 
+@pytest.mark.parametrize("teller", ["VS Code", "a server"])
+@pytest.mark.parametrize(
+    ("notebook", "counts"),
+    [
+        ("lectures/00_start_here.ipynb", False),
+        ("lectures/00_start_here-jvsc-5e1f.ipynb", False),
+        ("labs/solutions/01_cheddar.ipynb", False),
+        ("labs/01_cheddar.ipynb", True),
+        ("fileId=5e1f", True),
+    ],
+)
+def test_progress_is_kept_wherever_the_kernel_runs(teller, notebook, counts, monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    with monkeypatch.context() as there:
+        there.delenv("JPY_SESSION_NAME", raising=False)
+        if teller == "VS Code":
+            there.setattr("__main__.__vsc_ipynb_file__", notebook, raising=False)
+        else:
+            there.setenv("JPY_SESSION_NAME", notebook)
+        mlr.lab("cheddar").check(7, sigma2=102.6)
+    assert ("1 of 15" if counts else "0 of 15") in cheddar()
+
+
 def test_another_lab_of_the_same_name_has_progress_of_its_own():
     own = find_lab("cheddar")
     Session(own, key_for("week3/cheddar.py", own)).check(7, sigma2=102.6)

@@ -97,3 +97,10 @@ def test_an_id_that_cannot_be_a_file_name(read, student):
 def test_refusals(read, text, message):
     with pytest.raises(MlrError, match=message):
         read(text)
+
+
+def test_ids_that_differ_only_in_leading_zeros_are_refused_at_once(course, mlrlearn):
+    (course / "roster.csv").write_text("id\n0412\n77\n412\n", encoding="utf-8")
+    result = mlrlearn("assign", "cheddar", "roster.csv", "--out", "new")
+    assert result.exit_code == 1 and '"0412" and "412"' in result.output
+    assert not (course / "new").exists()

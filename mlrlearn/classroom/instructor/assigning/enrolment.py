@@ -24,8 +24,9 @@ def enrol(students: Sequence[Student], roster: Mapping[str, Person]) -> Enrolmen
 
     >>> enrol([Student(id="0412", ticket="5e1f", data={})], {"412": Person()})
     Traceback (most recent call last):
-    mlrlearn.errors.MlrError: The id "412" is "0412", who is enrolled, but for the zeros at its
-    start. A spreadsheet may have dropped them. Use the roster as it was exported.
+    mlrlearn.errors.MlrError: The ids "0412" and "412" differ only in the zeros at their start,
+    which a spreadsheet may have dropped. Use the roster as it was exported. If these are two
+    students, change one id, or take the ids from another column with --id-column.
     """
     earlier = {student.id: student for student in students}
     unpadded = {student.id.lstrip("0"): student.id for student in students}
@@ -34,11 +35,11 @@ def enrol(students: Sequence[Student], roster: Mapping[str, Person]) -> Enrolmen
     }
     newcomers, aliases = {}, {}
     for id, person in roster.items():
-        if id not in earlier and id.lstrip("0") in unpadded:
+        if id not in earlier and (twin := unpadded.setdefault(id.lstrip("0"), id)) != id:
             raise MlrError(
-                f'The id "{id}" is "{unpadded[id.lstrip("0")]}", who is enrolled, but for the '
-                "zeros at its start. A spreadsheet may have dropped them. Use the roster as it was "
-                "exported."
+                f'The ids "{twin}" and "{id}" differ only in the zeros at their start, which a '
+                "spreadsheet may have dropped. Use the roster as it was exported. If these are two "
+                "students, change one id, or take the ids from another column with --id-column."
             )
         same = (unlisted[word] for word in _words(person) if word in unlisted)
         if not (known := earlier.get(id) or next(same, None)):

@@ -12,7 +12,11 @@ OPENING = 'lab = mlr.assignment(student="{}", **SHEET)'
 VARIANCE = 'lab.check(7, sigma2=mlr.lm("taste ~ .", lab.data).sigma2)'
 
 
-def test_answers_outlive_a_restart_an_error_and_clearing(page, mlrlearn, choose, tmp_path):
+def is_save(response):
+    return response.request.method == "PUT" and "api/contents" in response.url
+
+
+def test_answers_outlive_a_reload_a_restart_an_error_and_clearing(page, mlrlearn, choose, tmp_path):
     def command(*words):
         result = CliRunner().invoke(main, [*map(str, words)])
         assert result.exit_code == 0, result.output
@@ -30,9 +34,7 @@ def test_answers_outlive_a_restart_an_error_and_clearing(page, mlrlearn, choose,
         return cell.locator(".jp-OutputArea")
 
     def saved_and_graded(report):
-        with page.expect_response(
-            lambda response: response.request.method == "PUT" and "api/contents" in response.url
-        ):
+        with page.expect_response(is_save):
             page.keyboard.press("ControlOrMeta+s")
         command("grade", tmp_path / "set", tmp_path / "lab.ipynb", "--out", tmp_path / report)
         with (tmp_path / report / "grades.csv").open(encoding="utf-8-sig") as file:
@@ -52,6 +54,10 @@ def test_answers_outlive_a_restart_an_error_and_clearing(page, mlrlearn, choose,
         letter = right.locator("strong").inner_text()
         check = f'lab.check(2, correlations=..., pattern="{letter}")'
         expect(run("lab.check(2,", check)).to_contain_text("All four variables")
+        with page.expect_response(is_save):
+            page.keyboard.press("ControlOrMeta+s")
+        page.reload()
+        expect(page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]")).to_be_attached()
         expect(run("lab.check(7,", VARIANCE)).to_contain_text("Exercise 7: recorded")
         expect(page.get_by_text("Parts answered so far: 2 of 3.")).to_be_visible()
 

@@ -54,7 +54,7 @@ class Editor:
     def run(self, cell):
         """Run a cell as Jupyter does, erasing its outputs first. Tell if it raised no error."""
 
-        def display(bundle, raw=True, display_id=None, update=False):
+        def display(bundle, raw=True, display_id=None, update=False, metadata=None):
             data = json.loads(json.dumps(bundle, allow_nan=False))
             output = nbformat.from_dict({"output_type": "display_data", "metadata": {}})
             if update:

@@ -1,14 +1,16 @@
 """A student's sitting of an assignment, which knows the data and the form of each answer only."""
 
+import re
 from dataclasses import replace
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 from uuid import uuid4
 
+from IPython import get_ipython
 from IPython.display import Markdown, display
 
 from mlrlearn.classroom.student.confirmation import Receipt, Shown, fault_of, greeting
-from mlrlearn.classroom.student.hand_in import review, saved_copies
+from mlrlearn.classroom.student.hand_in import colab_copies, review, saved_copies
 from mlrlearn.classroom.student.ledger import Ledger
 from mlrlearn.classroom.student.records import MEDIA_TYPE, Record, Stamp
 from mlrlearn.classroom.student.saved_notebook import Work
@@ -17,8 +19,11 @@ from mlrlearn.errors import MlrError, listing, unknown
 from mlrlearn.exercises.answers.capture import is_blank
 from mlrlearn.exercises.answers.forms import Choice
 from mlrlearn.exercises.authoring.options import lettered
+from mlrlearn.exercises.feedback.message_box import Line
 
 MOST_REPEATED = 100_000  # characters of a record that is repeated under every check
+_LASTING = "mlrlearn_display"  # by which our JupyterLab extension finds an output after a reload
+_SHOWS_RECORD = re.compile(r"\blab\.(check|hand_in)\b")
 
 
 class Assignment:
@@ -102,12 +107,14 @@ class Assignment:
         """Take up the answers in any saved copy, which may have come from another computer."""
         files = [Path(file).expanduser()] if file else sorted(self._folder.glob("[!.]*.ipynb"))
         copies = saved_copies(files, self._sheet.stamp)
-        self._ledger.take_up(*(work.answers for work in copies.values()))
+        works = [*copies.values(), *colab_copies(self._sheet.stamp)]
+        self._ledger.take_up(*(work.answers for work in works))
         return copies
 
     def _greet(self, update: bool) -> None:
         notice = greeting(self._sheet, self._ledger)
-        _show(notice, self._ledger.record(), display_id=self._opening, update=update)
+        where = {"display_id": self._opening, "metadata": {_LASTING: self._opening}}
+        _show(notice, self._ledger.record(), update=update, **where)
 
     def _find(self, number: object) -> int:
         numbered = {str(known): known for known in self._sheet.forms}
@@ -121,7 +128,20 @@ class Assignment:
 
 def assignment(*, lab: str, student: str, ticket: str, sheet: str) -> Assignment:
     """Open an assignment. `mlrlearn assign` writes this call into each notebook."""
+    if shell := get_ipython():
+        shell.events.register("post_run_cell", _after_cell)
     return Assignment(open_sheet(sheet, Stamp(lab, str(student), ticket)), ticket)
+
+
+def _after_cell(result: Any) -> None:
+    """Show the record again under a check that failed, which may have erased its only copy."""
+    if not result or result.success or not _SHOWS_RECORD.search(result.info.raw_cell or ""):
+        return
+    if isinstance(lab := get_ipython().user_ns.get("lab"), Assignment):
+        advice = Line(body="Mend this cell, and run it again.")
+        _show(
+            Shown("The answers that were recorded before are kept", [advice]), lab._ledger.record()
+        )
 
 
 def _show(notice: Shown, record: Record, **where: object) -> None:

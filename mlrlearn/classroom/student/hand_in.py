@@ -1,5 +1,7 @@
 """Telling a student what will be graded. The answers come from the ledger, not from a file."""
 
+import json
+import sys
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from pathlib import Path
 
@@ -48,6 +50,18 @@ def saved_copies(files: Iterable[Path], stamp: Stamp) -> dict[Path, Work]:
         except (OSError, MlrError):
             continue
     return copies
+
+
+def colab_copies(stamp: Stamp) -> list[Work]:
+    """Ask Colab for the open notebook, which is on no disk of the machine that runs it."""
+    if not (colab := sys.modules.get("google.colab._message")):
+        return []
+    try:
+        reply = colab.blocking_request("get_ipynb") or {}  # None, if the page is closed
+        work = read_work(json.dumps(reply.get("ipynb")).encode())
+    except (colab.MessageError, MlrError):
+        return []
+    return [work] if work.owner == stamp else []
 
 
 def _exercise(number: int, forms: Mapping[str, Form], values: Parts) -> Line:

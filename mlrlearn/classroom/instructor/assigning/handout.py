@@ -70,7 +70,12 @@ _FAREWELL = """\
 Run the next cell. It lists what will be graded and what is missing, and it sends nothing. Then \
 **save the notebook**, and upload the `.ipynb` file itself, with its outputs. eClass refuses \
 `.ipynb` files: for eClass, put the file in a zip and upload that."""
-_FOLDED = {"jupyter": {"source_hidden": True}, "editable": False, "deletable": False}
+_FOLDED = {
+    "jupyter": {"source_hidden": True},
+    "cellView": "form",  # the same, for Colab
+    "editable": False,
+    "deletable": False,
+}
 
 
 class Handout:

@@ -85,7 +85,7 @@
     return { runCell: enqueue };
   }
 
-  // What JupyterLab asks of an extension: `init` is lent its packages, and `get` gives the plugin.
+  // What JupyterLab asks of an extension: `init` is lent its packages, and `get` gives the plugins.
   let packages;
   const load = async (name) => (await Object.values(packages[name])[0].get())();
   window._JUPYTERLAB ??= {};
@@ -94,12 +94,24 @@
     async get() {
       const notebook = await load("@jupyterlab/notebook");
       const apputils = await load("@jupyterlab/apputils");
-      return () => ({
-        id: "mlrlearn:run-in-turn",
-        autoStart: true,
-        provides: notebook.INotebookCellExecutor,
-        activate: (app) => executor(app, notebook, apputils),
-      });
+      const { keepUpdating } = await import("./lasting_displays.js");
+      return () => [
+        {
+          id: "mlrlearn:run-in-turn",
+          autoStart: true,
+          provides: notebook.INotebookCellExecutor,
+          activate: (app) => executor(app, notebook, apputils),
+        },
+        {
+          id: "mlrlearn:lasting-displays",
+          autoStart: true,
+          requires: [notebook.INotebookTracker],
+          activate: (_, tracker) => {
+            tracker.forEach(keepUpdating);
+            tracker.widgetAdded.connect((_, panel) => keepUpdating(panel));
+          },
+        },
+      ];
     },
   };
 })();

@@ -136,8 +136,8 @@ Logarithms are natural.
         ],
         by_hand(
             {"fall": fall, "aic": changes[0], "bic": changes[1]},
-            known("common_log_in_criterion", answers(fall / np.log(10))),
-            known("common_log_in_criterion", {"bic": q * np.log10(n) - fall}),
+            known("log10_key", answers(fall / np.log(10))),
+            known("log10_key", {"bic": q * np.log10(n) - fall}),
             known("charged_once", answers(fall, charges / q)),
             known("models_subtracted_backwards", {"aic": -changes[0], "bic": -changes[1]}),
             hint="The larger model fits better, but pays for each further parameter.",

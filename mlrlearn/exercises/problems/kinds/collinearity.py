@@ -22,6 +22,10 @@ INFLATION = (
     r"\mathrm{VIF}_j = \dfrac{1}{1 - R_j^2}, \quad S_j = \textstyle\sum_i (X_{ij} - \bar X_j)^2"
 )
 SIMPLE_SLOPE = r"\text{slope of } v \text{ on } u = r_{uv}\,s_v/s_u"
+LEFT_OUT = (
+    r"\text{slope of } y \text{ on } x \text{ alone} = "
+    r"\hat\beta_x + \hat\beta_z \times (\text{slope of } z \text{ on } x)"
+)
 _HOLDS_ZERO = {
     (True, True): "Both intervals hold 0.",
     (True, False): "Only the actual interval holds 0.",
@@ -139,7 +143,7 @@ same $n$, $S_1$, $\hat\sigma$ and $\hat\beta_1$.""",
     )
 
 
-@kind("The slope of a proxy", "proxies", minutes=7, formulas=[SIMPLE_SLOPE])
+@kind("The slope of a proxy", "proxies", minutes=7, formulas=[SIMPLE_SLOPE, LEFT_OUT])
 def proxy_slope(draw: Draw) -> Question:
     """Find what a predictor's slope becomes when a correlated one is left out."""
     cases, y, kept, gone, spreads, sign, direction = draw.pick(_PROXIES)

@@ -1,9 +1,6 @@
-"""Every other function, plot, slider and command, from a class's size upwards."""
+"""Every other function, plot and slider, and the reading of files, from a class's size upwards."""
 
 import io
-import json
-import subprocess
-import sys
 import tempfile
 from functools import partial
 from pathlib import Path
@@ -13,11 +10,6 @@ import pandas as pd
 from timing import heading, made_up, row, seconds, show
 
 import mlrlearn as mlr
-from mlrlearn.classroom.instructor.key import read_key
-from mlrlearn.classroom.student.records import MEDIA_TYPE, Answer, Record, Stamp
-from mlrlearn.classroom.student.table_json import table_from_json
-from mlrlearn.exercises import Study
-from mlrlearn.exercises.labs.cheddar import LAB
 
 SIZES = [100, 1_000, 10_000, 100_000]
 FORMULA = "y ~ x0 * g + x1 + poly(x2, 2) + log(w)"
@@ -35,6 +27,18 @@ CALLS = {
     "lm, weighted": lambda data, fit: mlr.lm(FORMULA, data, weights="w"),
     "breusch_pagan, durbin_watson": lambda data, fit: (fit.breusch_pagan(), fit.durbin_watson()),
     "box_cox": lambda data, fit: mlr.lm("w ~ x0 + g", data).box_cox(),
+    "robust, by clusters": lambda data, fit: str(fit.robust(cluster="c").summary()),
+    "lack_of_fit": lambda data, fit: mlr.lm("y ~ c + g", data).lack_of_fit(),
+    "estimate, means, pairwise": lambda data, fit: (
+        fit.estimate("x0 - x1"),
+        fit.means("g"),
+        fit.pairwise("g"),
+    ),
+    "lm, with splines": lambda data, fit: mlr.lm("y ~ ns(x0, 4) + bs(x1, 5)", data),
+    "cross_validate, relearning poly": lambda data, fit: mlr.cross_validate(FORMULA, data),
+    "ridge, relearning poly": lambda data, fit: mlr.ridge(FORMULA, data),
+    "bootstrap, 500 draws": lambda data, fit: fit.bootstrap(500, resample="residuals"),
+    "simulate, robust, 500 draws": lambda data, fit: mlr.simulate(fit.robust(), 500),
     "vif, standardized_coef": lambda data, fit: (fit.vif(), fit.standardized_coef()),
     "normality": lambda data, fit: fit.normality(),
     "compare": lambda data, fit: mlr.compare(fit, mlr.lm("y ~ x0 + g", data)),
@@ -48,6 +52,10 @@ PLOTS = {
     "added_variable": lambda data, fit: mlr.plots.added_variable(fit, "x1"),
     "partial_residuals": lambda data, fit: mlr.plots.partial_residuals(fit, "x2"),
     "box_cox": lambda data, fit: mlr.plots.box_cox(mlr.lm("w ~ x0 + g", data)),
+    "means": lambda data, fit: mlr.plots.means(fit, "g"),
+    "pairwise": lambda data, fit: mlr.plots.pairwise(fit, "g"),
+    "path": lambda data, fit: mlr.plots.path(mlr.lasso(FORMULA, data, 0.1)),
+    "validation": lambda data, fit: mlr.plots.validation(mlr.lasso("y ~ x0 * g", data)),
     "ellipse": lambda data, fit: mlr.plots.ellipse(fit, ["x0", "x1"]),
     "cloud": lambda data, fit: mlr.plots.cloud(mlr.lm("y ~ x0 + x1", data)),
     "plane": lambda data, fit: mlr.plots.plane(mlr.lm("y ~ x0 + x1", data)),
@@ -69,7 +77,9 @@ PLOTS = {
 
 def table_of(n):
     rng, (data, _) = np.random.default_rng(1), made_up(n, 3)
-    return data.assign(g=rng.choice(list("abcd"), n), w=rng.exponential(size=n))
+    return data.assign(
+        g=rng.choice(list("abcd"), n), w=rng.exponential(size=n), c=np.arange(n) % 20
+    )
 
 
 def library():
@@ -90,11 +100,13 @@ def library():
 
 def files(folder):
     heading("File", "read_table", "pandas.read_csv")
-    for n in 100, 10_000, 2_400_000:
-        path = folder / "table.csv"
-        table_of(n).round(5).to_csv(path, index=False)
+    for n, ids in (100, False), (10_000, False), (2_200_000, False), (1_800_000, True):
+        path, table = folder / "table.csv", table_of(n).round(5)
+        if ids:
+            table["id"] = [f"S{one:08}" for one in np.random.default_rng(0).permutation(n)]
+        table.to_csv(path, index=False)
         times = (seconds(partial(read, path))[0] for read in (mlr.read_table, pd.read_csv))
-        row(f"{n:,} rows, {path.stat().st_size / 1e6:.3g} MB", *map(show, times))
+        row(f"{n:,} rows{' with ids' * ids}, {path.stat().st_size / 1e6:.3g} MB", *map(show, times))
 
 
 def sliders():
@@ -109,50 +121,8 @@ def sliders():
         row(name, show(seconds(move, budget=0.5)[0]))
 
 
-def complete(assignment):
-    """Give each the class's notebook, with the solution's outputs and a quarter of it mistaken."""
-    key = read_key(assignment)
-    notebook = json.loads((assignment / f"{key.title}.ipynb").read_bytes())
-    worked = json.loads(LAB.solution.read_bytes())["cells"]
-    for i, student in enumerate(key.students):
-        study, answers, outputs = Study(table_from_json(student.data)), {}, []
-        for exercise in LAB.exercises:
-            values = dict(exercise.expected(study))
-            if (i + exercise.number) % 4 == 0:
-                values |= exercise.expected(study, exercise.mistakes[i % len(exercise.mistakes)])
-            for name, value in values.items():
-                if order := student.orders.get(f"{exercise.number} {name}"):
-                    values[name] = sorted(order)[order.index(value)]
-            answers[exercise.number] = {name: Answer(one, time=1) for name, one in values.items()}
-            record = Record(Stamp("cheddar", student.id, student.ticket), answers, 2, key.ticket)
-            outputs.append({"data": {MEDIA_TYPE: record.to_json(), "text/plain": record.to_text()}})
-        cells = [*notebook["cells"], *worked, {"cell_type": "code", "outputs": outputs}]
-        text = json.dumps(notebook | {"cells": cells}, indent=1)
-        (assignment / "students" / f"{student.id}.ipynb").write_text(text, encoding="utf-8")
-
-
-def commands(folder):
-    def run(*words):
-        out = Path(tempfile.mkdtemp(dir=folder)) / "out"
-        command = [sys.executable, "-c", "from mlrlearn.course.cli import main; main()"]
-        subprocess.run([*command, *words, out], check=True, capture_output=True)
-        return out
-
-    heading("Command", "Time")
-    for students in 30, 300:
-        roster = folder / "roster.csv"
-        pd.DataFrame({"id": range(1000, 1000 + students)}).to_csv(roster, index=False)
-        taken, out = seconds(partial(run, "assign", "cheddar", roster, "--out"), least=1)
-        row(f"assign cheddar, {students} students", show(taken))
-        complete(out)
-        taken, _ = seconds(partial(run, "grade", out, out / "students", "--out"), least=1)
-        row(f"grade, {students} completed notebooks", show(taken))
-    row("site", show(seconds(partial(run, "site"), least=1)[0]))
-
-
 def main():
     library()
     sliders()
     with tempfile.TemporaryDirectory() as folder:
         files(Path(folder))
-        commands(Path(folder))

@@ -1,7 +1,5 @@
 """The checker of proofs, on each kind of claim. sympy's cache is emptied before every run."""
 
-import time
-
 import sympy
 from timing import heading, row, seconds, show
 
@@ -37,12 +35,15 @@ CLAIMS = {
         "Var(e) = σ²(I - P)(I - P)' by e = (I - P)Y, Var Y = σ²I\n= σ²(I - P) by P' = P, PP = P"
     ),
     "judge, a false step": lambda: TASK.judge("Var(e) = σ²(I + P)"),
+    "judge, a step that is too large": lambda: TASK.judge(
+        "(SSE + SSR + SST)^6 = (2SST)^6 by definition"
+    ),
     "judge, a leap": lambda: TASK.judge("Var(e) = σ²(I - P)"),
 }
 
 
 def main():
-    heading("Claim", "Processor time")
+    heading("Claim", "Time")
     for name, claim in CLAIMS.items():
 
         def afresh(claim=claim):
@@ -50,4 +51,4 @@ def main():
             factored.cache_clear()
             claim()
 
-        row(name, show(seconds(afresh, budget=0.5, clock=time.process_time)[0]))
+        row(name, show(seconds(afresh, budget=0.5)[0]))

@@ -1,41 +1,19 @@
-"""Folds, stepwise search, the lasso and Tukey's intervals beside their peers, in CPU time.
+"""Folds, stepwise search, the lasso and Tukey's intervals beside their peers."""
 
-Each run of mlrlearn starts from the table and a formula that it has not read before.
-"""
-
-import time
 from functools import partial
 
 import numpy as np
 import pandas as pd
-from numpy.testing import assert_allclose
-from peers import in_r
-from timing import heading, row, seconds, show
+from timing import heading, in_r, made_up, race, seconds
 
 import mlrlearn as mlr
-from mlrlearn.formula.terms import read_formula
 from mlrlearn.numerics.studentized_range import _log_range_tail
 
 FORMULA = "progression ~ ."
-cpu = partial(seconds, budget=0.6, clock=time.process_time)
 
 
-def in_r_cpu(data, code, package="stats"):
-    return in_r(data, code, max(1, 8000 // len(data)), package, clock="user.self")
-
-
-def race(work, ours, peers, rtol=1e-6):
-    def afresh():
-        read_formula.cache_clear()
-        return ours()
-
-    own, answer = cpu(afresh)
-    cells = []
-    for name, timed in peers.items():
-        if timed is not None:
-            assert_allclose(answer, np.squeeze(timed[1]), rtol=rtol)
-            cells.append(f"{name} {show(timed[0])} ({timed[0] / own:,.1f}×)")
-    row(work, show(own), ", ".join(cells))
+def in_r_often(data, code, package="stats"):
+    return in_r(data, code, max(1, 8000 // len(data)), package)
 
 
 def diabetes(times):
@@ -45,12 +23,12 @@ def diabetes(times):
     return data + 0.1 * noise * (times > 1)
 
 
-def folds_and_lasso(data):
+def folds_and_lasso(data, rtol=1e-3):
     from sklearn.linear_model import LassoLarsCV, LinearRegression
     from sklearn.model_selection import PredefinedSplit, cross_val_predict
 
     X, y = data.drop(columns="progression").to_numpy(), data["progression"].to_numpy()
-    folds, size = np.arange(len(y)) % 10, f"{len(y):,} × 10"
+    folds, size = np.arange(len(y)) % 10, f"{len(y):,} × {X.shape[1]}"
     split, Z = PredefinedSplit(folds), (X - X.mean(axis=0)) / X.std(axis=0)
 
     def held_out():
@@ -59,18 +37,19 @@ def folds_and_lasso(data):
     def lars():
         return np.sqrt(LassoLarsCV(cv=split).fit(Z, y).mse_path_.mean(axis=1).min())
 
-    peers = {"scikit-learn": cpu(held_out)}
-    race(f"10 folds, {size}", lambda: mlr.cross_validate(FORMULA, data, folds).rmse, peers)
+    if len(y) > X.shape[1]:
+        peers = {"scikit-learn": seconds(held_out)}
+        race(f"10 folds, {size}", lambda: mlr.cross_validate(FORMULA, data, folds).rmse, peers)
     code = """folds <- (seq_len(nrow(d)) - 1) %% 10 + 1
         X <- as.matrix(d[names(d) != "progression"])
         sqrt(min(cv.glmnet(X, d$progression, foldid = folds)$cvm))"""
-    peers = {"LassoLarsCV": cpu(lars), "cv.glmnet": in_r_cpu(data, code, "glmnet")}
+    peers = {"LassoLarsCV": seconds(lars), "cv.glmnet": in_r_often(data, code, "glmnet")}
     ours = partial(mlr.lasso, FORMULA, data, folds=folds)
-    race(f"Lasso by 10 folds, {size}", lambda: ours().validation["rmse"].min(), peers, rtol=1e-3)
+    race(f"Lasso by 10 folds, {size}", lambda: ours().validation["rmse"].min(), peers, rtol)
 
 
 def stepwise(data):
-    peers = {"R": in_r_cpu(data, f"AIC(step(lm({FORMULA}, d), trace = 0))")}
+    peers = {"R": in_r_often(data, f"AIC(step(lm({FORMULA}, d), trace = 0))")}
     race(f"Stepwise, {len(data):,} × 10", lambda: mlr.stepwise(FORMULA, data).fit.aic, peers)
 
 
@@ -79,8 +58,8 @@ def tukey(levels, n):
     data = pd.DataFrame({"g": g, "y": np.random.default_rng(0).normal(size=n)})
     emmeans = "mean(summary(pairs(emmeans(lm(y ~ factor(g), d), 'g')), infer = TRUE)$p.value)"
     peers = {
-        "TukeyHSD": in_r_cpu(data, "mean(TukeyHSD(aov(y ~ factor(g), d))[[1]][, 4])"),
-        "emmeans": in_r_cpu(data, emmeans, "emmeans") if levels <= 20 else None,
+        "TukeyHSD": in_r_often(data, "mean(TukeyHSD(aov(y ~ factor(g), d))[[1]][, 4])"),
+        "emmeans": in_r_often(data, emmeans, "emmeans") if levels <= 20 else None,
     }
 
     def ours():
@@ -95,5 +74,7 @@ def main():
     for work in folds_and_lasso, stepwise:
         for times in 1, 10, 100:
             work(diabetes(times))
+    for n, k in (1000, 300), (100, 500):
+        folds_and_lasso(made_up(n, k)[0].rename(columns={"y": "progression"}), rtol=0.02)
     for levels, n in (20, 400), (20, 4_000), (20, 40_000), (200, 4_000):
         tukey(levels, n)

@@ -1,63 +1,22 @@
 """mlrlearn beside its peers, through the public API. Each race also checks that answers agree."""
 
-import shutil
 import subprocess
 import sys
-import tempfile
-import tracemalloc
 from itertools import combinations
 from pathlib import Path
 
 import numpy as np
 import statsmodels.api as sm
 import statsmodels.formula.api as smf
-from numpy.testing import assert_allclose
-from timing import heading, made_up, row, seconds, show
+from timing import heading, in_r, made_up, peak_memory, race, row, seconds
 
 import mlrlearn as mlr
-from mlrlearn.formula.terms import read_formula
-
-
-def race(work, ours, peers):
-    """`peers` maps a name to its (seconds, answer), or to None if it is not installed."""
-    own, answer = seconds(ours)
-    cells = []
-    for name, timed in peers.items():
-        if timed is not None:
-            assert_allclose(np.ravel(answer)[: np.size(timed[1])], np.ravel(timed[1]), rtol=1e-6)
-            cells.append(f"{name} {show(timed[0])} ({timed[0] / own:,.1f}×)")
-    row(work, show(own), ", ".join(cells))
-
-
-def in_r(data, code, repeats=1, package="stats", setup="", clock="elapsed"):
-    """Time R code on the table `d`, leaving out R's start-up and the reading of the data."""
-    script = f"""
-        if (!require({package}, quietly = TRUE)) quit(status = 3)
-        d <- as.data.frame(matrix(readBin("d.bin", "double", {data.size}), {len(data)}))
-        names(d) <- strsplit("{" ".join(data)}", " ")[[1]]
-        {setup}
-        work <- function() {{ {code} }}
-        answer <- work()
-        times <- replicate(3, system.time(for (i in 1:{repeats}) work())[["{clock}"]])
-        writeBin(c(median(times) / {repeats}, answer), "out.bin")"""
-    if not shutil.which("Rscript"):
-        return None
-    with tempfile.TemporaryDirectory() as folder:
-        data.to_numpy(float).T.tofile(Path(folder, "d.bin"))
-        Path(folder, "work.R").write_text(script, encoding="utf-8")
-        done = subprocess.run(["Rscript", "work.R"], cwd=folder, capture_output=True)
-        if done.returncode == 3:
-            return None
-        done.check_returncode()
-        out = np.fromfile(Path(folder, "out.bin"))
-    return out[0], out[1:]
 
 
 def summary():
     cheddar, formula = mlr.load("cheddar"), "taste ~ Acetic + H2S + Lactic"
 
     def ours():
-        read_formula.cache_clear()  # as if the formula were new
         fit = mlr.lm(formula, cheddar)
         str(fit.summary())
         return fit.r2
@@ -104,11 +63,11 @@ def large_fit(n, k):
         "polars-ds": seconds(polars),
     }
     race(f"Formula to standard errors, {n:,} × {k}", ours, peers)
-    tracemalloc.start()
-    ours()
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    row("… and its peak memory", f"{peak / data.memory_usage().sum():.1f}× the data", "")
+    row(
+        "… and its peak memory",
+        f"{peak_memory(ours) / data.memory_usage().sum():.1f}× the data",
+        "",
+    )
 
 
 def simulation():
@@ -172,6 +131,8 @@ def start_up():
     )
     peers = {"statsmodels": seconds(process(theirs + "; print(f.summary(), f.rsquared)"), least=7)}
     race("New process to first summary", process(ours + "; print(f.summary(), f.r2)"), peers)
+    for call in "progress()", "lab('cheddar').solution(1)", "lab('proofs').solution(1)":
+        race(f"New process to {call}", process(f"import mlrlearn as m; print(m.{call}, 0)"), {})
 
 
 def main():

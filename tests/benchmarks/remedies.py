@@ -1,40 +1,14 @@
-"""Robust errors, resampling and AR(1) beside their peers, at 1, 10 and 100 times the data's size.
-
-These are CPU times, so run them with OPENBLAS_NUM_THREADS=1.
-"""
-
-import time
-import tracemalloc
-from functools import partial
+"""Robust errors, resampling and AR(1) beside their peers, at 1, 10 and 100 times the rows."""
 
 import numpy as np
 import pandas as pd
 import statsmodels.formula.api as smf
-from numpy.testing import assert_allclose
-from peers import in_r
-from timing import heading, row, seconds, show
+from timing import heading, in_r, race, seconds
 
 import mlrlearn as mlr
 
 DRAWS = 10_000
 FORMULA = "salary ~ rank + discipline + since_phd + service + sex"
-cpu = partial(seconds, clock=time.process_time)
-cpu_in_r = partial(in_r, clock="user.self")
-
-
-def race(work, ours, peers, rtol):
-    """`peers` maps a name to its (seconds, answer), or to None if it was not run."""
-    own, answer = cpu(ours)
-    cells = []
-    for name, timed in peers.items():
-        if timed is not None:
-            assert_allclose(np.sort(answer), np.sort(timed[1]), rtol=rtol)
-            cells.append(f"{name} {show(timed[0])} ({timed[0] / own:,.1f}×)")
-    tracemalloc.start()
-    ours()
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    row(work, show(own), f"{peak / 1e6:.1f} MB", ", ".join(cells))
 
 
 def salaries(times):
@@ -46,13 +20,15 @@ def salaries(times):
 
 def hc3(times):
     data, codes, setup = salaries(times)
-    code = f"sqrt(diag(vcovHC(lm({FORMULA}, d))))"
+    code = f"sort(sqrt(diag(vcovHC(lm({FORMULA}, d)))))"
     peers = {
-        "statsmodels": cpu(lambda: smf.ols(FORMULA, data).fit(cov_type="HC3").bse),
-        "R": cpu_in_r(codes, code, 200 // times, "sandwich", setup),
+        "statsmodels": seconds(
+            lambda: smf.ols(FORMULA, data).fit(cov_type="HC3").bse.sort_values()
+        ),
+        "R": in_r(codes, code, 200 // times, "sandwich", setup),
     }
     work = f"Formula to HC3 errors, {len(data):,} × 7"
-    race(work, lambda: mlr.lm(FORMULA, data).robust().se, peers, 1e-6)
+    race(work, lambda: mlr.lm(FORMULA, data).robust().se.sort_values(), peers)
 
 
 def resampling(times):
@@ -71,9 +47,9 @@ def resampling(times):
     in_loop = f"apply(replicate({draws}, {{ {once} }}), 1, sd)"
     in_boot = f"apply(boot(d, function(d, i) coef(lm({FORMULA}, d[i, ])), {draws})$t, 2, sd)"
     peers = {
-        "numpy loop": cpu(loop),
-        "R's .lm.fit loop": cpu_in_r(codes, in_loop, 1, "stats", setup),
-        "boot": cpu_in_r(codes, in_boot, 1, "boot", setup) if times == 1 else None,
+        "numpy loop": seconds(loop),
+        "R's .lm.fit loop": in_r(codes, in_loop, 1, "stats", setup),
+        "boot": in_r(codes, in_boot, 1, "boot", setup) if times == 1 else None,
     }
     peers = {name: got and (got[0] * DRAWS / draws, got[1]) for name, got in peers.items()}
     work = f"{DRAWS:,} resamples of rows, {len(data):,} × 7"
@@ -84,13 +60,13 @@ def ar1(times):
     data = pd.concat([mlr.load("huron")] * times, ignore_index=True)
     data["year"] = 1875 + data.index
     code = "sqrt(diag(vcov(gls(level ~ year, d, corAR1(form = ~year)))))"
-    peers = {"nlme::gls": cpu_in_r(data, code, 100 // times**2, "nlme") if times < 100 else None}
+    peers = {"nlme::gls": in_r(data, code, 100 // times**2, "nlme") if times < 100 else None}
     work = f"AR(1), {len(data):,} rows"
     race(work, lambda: mlr.lm("level ~ year", data, ar1="year").se, peers, 1e-3)
 
 
 def main():
-    heading("Work", "mlrlearn", "Peak memory", "Peers")
+    heading("Work", "mlrlearn", "Peers")
     for benchmark in hc3, resampling, ar1:
         for times in 1, 10, 100:
             benchmark(times)

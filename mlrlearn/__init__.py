@@ -28,6 +28,8 @@ _HOMES = {
     "MultivariateNormal": "mlrlearn.theory.normal",
     "lab": "mlrlearn.exercises.session",
     "progress": "mlrlearn.exercises.progress",
+    "practice": "mlrlearn.exercises.problems.sitting.practice",
+    "mock_exam": "mlrlearn.exercises.problems.sitting.mock_exam",
     "assignment": "mlrlearn.classroom.student.assignment",
 }
 _MODULES = {

@@ -9,6 +9,7 @@ import click
 
 from mlrlearn.course.authoring_commands import new_lab, refresh
 from mlrlearn.course.classroom_commands import assign, grade
+from mlrlearn.course.exam_commands import exam, quiz
 from mlrlearn.course.options import PASS_OPTIONS_ON, folder_option
 from mlrlearn.course.site.command import site
 from mlrlearn.course.slides.command import present
@@ -117,5 +118,5 @@ def fresh(words: tuple[str, ...], folder: Path) -> None:
         click.echo("Your progress in this lab starts again from nothing.")
 
 
-for command in (present, site, refresh, new_lab, assign, grade):
+for command in (present, site, refresh, new_lab, assign, grade, exam, quiz):
     main.add_command(command)

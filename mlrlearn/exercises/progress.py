@@ -10,6 +10,7 @@ from mlrlearn.exercises.definition import Lab
 from mlrlearn.exercises.feedback import overviews
 from mlrlearn.exercises.feedback.message_box import Notice
 from mlrlearn.exercises.judge import Result, Status, Verdict
+from mlrlearn.exercises.sections import Citation
 from mlrlearn.storage import Content, Store
 
 VERSION = 1  # {lab: {"exercise.part": status}}, with the lab that was last worked on at the end
@@ -70,6 +71,18 @@ def progress() -> Notice:
     verdicts = {labs[name]: Progress(labs[name], name).verdicts() for name in names}
     order = [*(name for name in reversed(recent) if name in labs), FIRST_LAB, *names]
     return overviews.of_course(verdicts, [labs[name] for name in order])
+
+
+def sections_got_wrong() -> list[Citation]:
+    """List what the exercises cite whose latest answer, in any of the course's labs, is wrong."""
+    content = Store("progress", VERSION).read()
+    names = [name for name in bundled_names() if Status.WRONG in _statuses(content, name).values()]
+    return [
+        verdict.exercise.section
+        for name in names
+        for verdict in Progress(find_lab(name), name).verdicts()
+        if any(part.status is Status.WRONG for part in verdict.parts.values())
+    ]
 
 
 def forget(notebook: Path) -> bool:

@@ -11,6 +11,7 @@ from mlrlearn import notebooks
 from mlrlearn.course.site.definitions import definitions
 from mlrlearn.course.site.frames import add_sliders
 from mlrlearn.course.site.notebook_pages import Page, leave_out_jupyter, relink
+from mlrlearn.course.site.problem_pages import problem_pages
 from mlrlearn.exercises.authoring.outline import HINTS, OPTIONS, tags
 from mlrlearn.exercises.authoring.student_copy import reader_copy
 from mlrlearn.notebooks import FRONT_PAGE
@@ -45,7 +46,9 @@ def gather(course: Path, source: Path, *, solutions: bool, frames: int) -> None:
         else:
             shutil.copyfile(course / file, _with_folder(source / file))
     add_sliders(pages, course, source / FILES, frames)
-    for page in pages:
+    drawn = [Page(notebook, file, file) for file, notebook in problem_pages().items()]
+    addresses |= {page.origin: page.address for page in drawn}
+    for page in [*pages, *drawn]:
         leave_out_jupyter(page.notebook)
         relink(page, addresses)
         notebooks.write(page.notebook, _with_folder(source / page.address))
@@ -53,7 +56,8 @@ def gather(course: Path, source: Path, *, solutions: bool, frames: int) -> None:
     (source / "_static/definitions.js").write_text(terms, encoding="utf-8")
     start, reference = ["Home <self>", "install"], _files(source, "api")
     sections["Lectures"].sort(key=notebooks.reading_order)
-    _finish_home(source / _HOME, {"Start": start, **sections, "Reference": reference})
+    ending = {"Problems": [page.address for page in drawn], "Reference": reference}
+    _finish_home(source / _HOME, {"Start": start, **sections, **ending})
 
 
 def _files(root: Path, folder: str) -> list[str]:

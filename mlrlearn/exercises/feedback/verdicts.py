@@ -38,10 +38,12 @@ class Feedback(Notice):
       ○ upper: not attempted. Give one number.
     """
 
-    def __init__(self, verdict: Verdict) -> None:
+    def __init__(self, verdict: Verdict, headline: str = "", retry: str = "") -> None:
         colour = GREEN if verdict.correct else AMBER if verdict.attempted else GREY
-        headline = f"Exercise {verdict.exercise.number}: {standing(verdict)}"
-        super().__init__(headline, list(_lines(verdict)), colour)
+        number = verdict.exercise.number
+        headline = headline or f"Exercise {number}: {standing(verdict)}"
+        retry = retry or f"Check your model and method, or try `lab.hint({number})`."
+        super().__init__(headline, list(_lines(verdict, retry)), colour)
         self.verdict = verdict
         self.correct = verdict.correct
         self._proved = [part.steps for part in verdict.parts.values() if part.steps]
@@ -78,7 +80,7 @@ def standing(verdict: Verdict) -> str:
     return "not right yet" if overall(verdict) is Status.WRONG else WORDS[overall(verdict)]
 
 
-def _lines(verdict: Verdict) -> Iterator[Line]:
+def _lines(verdict: Verdict, retry: str) -> Iterator[Line]:
     exercise = verdict.exercise
     for complaint in verdict.complaints:
         yield Line(MARKS[Status.UNREADABLE], body=complaint)
@@ -94,8 +96,7 @@ def _lines(verdict: Verdict) -> Iterator[Line]:
             body = f"Likely mistake: {mistake.name}. {mistake.explanation}"
             yield Line(mark, lead, body, mistake.section or exercise.section)
         elif result.status is Status.WRONG:
-            body = f"Check your model and method, or try `lab.hint({exercise.number})`."
-            yield Line(mark, lead, result.advice or body, exercise.section)
+            yield Line(mark, lead, result.advice or retry, exercise.section)
         else:
             yield Line(mark, lead, result.advice)
         if result.steps and result.status is not Status.RIGHT:

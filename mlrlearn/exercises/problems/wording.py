@@ -1,18 +1,24 @@
 """A problem and its solution as Markdown, which notebooks, papers, quizzes and the site show."""
 
+import re
 from base64 import b64encode
 from collections.abc import Callable, Iterator
 from html import escape
 from string import ascii_lowercase
 
 from mlrlearn.exercises.answers.forms import Choice, Number
-from mlrlearn.exercises.problems.problem import Problem, Solved
+from mlrlearn.exercises.problems.problem import Answer, Problem, Solved
 from mlrlearn.exercises.problems.writing import scatter
 from mlrlearn.exercises.problems.writing.critical_values import tables
 from mlrlearn.exercises.problems.writing.printing import num
 
 ANSWER_DIGITS = 4
 ACCURACY = "Keep five significant digits as you work, and give answers to at least three."
+NOTATION = (
+    r"The model is $Y = X\beta + \varepsilon$, with $n$ rows and $p = k + 1$ columns in $X$. "
+    "SSE is the residual sum of squares, SSR that of the regression, and SST the total."
+)
+_MARKUP = re.compile(r"(`[^`]*`)|[\\*_$<&\[]")  # code is matched only to be passed over
 
 Label = Callable[[int, Solved], str]
 
@@ -76,7 +82,7 @@ def worked(solved: Solved, letters: bool = True) -> Iterator[str]:
     yield solved.part.working.strip()
     value = solved.right.value
     if isinstance(solved.form, Number):
-        yield f"**Answer:** ${num(value, _digits(solved))}$"
+        yield f"**Answer:** ${shown(solved.right)}$"
     elif isinstance(solved.form, Choice):
         yield f"**Answer{f' {value.upper()}' * letters}:** {options(solved)[value]}"
 
@@ -89,9 +95,19 @@ def solution(problem: Problem, label: Label = by_letter, letters: bool = True) -
     )
 
 
-def _digits(solved: Solved) -> int:
-    """The end of a narrow interval needs more digits than other answers."""
-    right, digits = solved.right, ANSWER_DIGITS
-    while abs(float(num(right.value, digits)) - right.value) > right.tolerance / 4:
+def shown(answer: Answer) -> str:
+    """Write a number to four digits, or to more if its tolerance is narrow."""
+    digits = ANSWER_DIGITS
+    while abs(float(num(answer.value, digits)) - answer.value) > answer.tolerance / 4:
         digits += 1
-    return digits
+    return num(answer.value, digits)
+
+
+def cause(wrong: Answer) -> str:
+    """Name and explain the mistake behind a wrong answer. Its plain text is escaped."""
+    assert wrong.mistake
+    name, explanation = (
+        _MARKUP.sub(lambda found: found[1] or f"\\{found[0]}", text)
+        for text in (wrong.mistake.name, wrong.mistake.explanation)
+    )
+    return f"**{name}**. {explanation}"

@@ -1,0 +1,1 @@
+"""Exams on paper and quizzes for Moodle, from the bank of problems."""

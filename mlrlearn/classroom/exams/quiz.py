@@ -3,6 +3,7 @@
 A gap is {marks:TYPE:=right~%0%wrong#feedback~…}, and the first answer that matches counts.
 """
 
+import re
 from base64 import b64encode
 from collections.abc import Callable, Iterator
 from functools import cache
@@ -88,6 +89,7 @@ def _gap(solved: Solved, convert: Convert) -> str:
     def inside(markdown: str) -> str:
         """Moodle decodes a gap's entities once, so its HTML is escaped once more."""
         html = convert(markdown).removeprefix("<p>").removesuffix("</p>")
+        html = re.sub(r"\\$", r"\\<span></span>", html)  # or it would escape what follows
         return escape(html, quote=False).translate(_IN_A_GAP)
 
     def feedback(wrong: Answer) -> str:

@@ -42,12 +42,13 @@ def gather(course: Path, source: Path, *, solutions: bool, frames: int) -> None:
     for file, address in addresses.items():
         if file.endswith(".ipynb"):
             pages.append(Page(_for_readers(course / file), file, address))
-            notebooks.write(pages[-1].notebook, _with_folder(source / FILES / file))
         else:
             shutil.copyfile(course / file, _with_folder(source / file))
-    add_sliders(pages, course, source / FILES, frames)
     drawn = [Page(notebook, file, file) for file, notebook in problem_pages().items()]
     addresses |= {page.origin: page.address for page in drawn}
+    for page in [*pages, *drawn]:
+        notebooks.write(page.notebook, _with_folder(source / FILES / page.origin))
+    add_sliders(pages, course, source / FILES, frames)
     for page in [*pages, *drawn]:
         leave_out_jupyter(page.notebook)
         relink(page, addresses)

@@ -15,7 +15,7 @@ NUMBER = r"-?\d+(?:\.\d+)?(?:e[-+]\d+)?"
 
 
 def gaps(question):
-    """A gap ends at the first bare }, answers part at ~, and feedback follows a # with no & before."""
+    """A gap ends at the first bare }, answers part at ~, and feedback follows a bare #."""
     text = question.findtext("questiontext/text")
     for marks, type, body in re.findall(r"\{(\d+):([A-Z_]+):(.*?)(?<!\\)\}", text, re.DOTALL):
         answers = []

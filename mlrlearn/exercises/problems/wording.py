@@ -7,6 +7,7 @@ from html import escape
 from string import ascii_lowercase
 
 from mlrlearn.exercises.answers.forms import Choice, Number
+from mlrlearn.exercises.answers.typed_proofs import Proof
 from mlrlearn.exercises.problems.problem import Answer, Problem, Solved
 from mlrlearn.exercises.problems.writing import scatter
 from mlrlearn.exercises.problems.writing.critical_values import tables
@@ -24,8 +25,8 @@ Label = Callable[[int, Solved], str]
 
 
 def by_letter(place: int, solved: Solved) -> str:
-    """Label a part as a paper does."""
-    return f"**({ascii_lowercase[place]})**"
+    """Label a part as a paper does. A proof is a question's only part."""
+    return "" if isinstance(solved.form, Proof) else f"**({ascii_lowercase[place]})**"
 
 
 def by_name(place: int, solved: Solved) -> str:

@@ -8,7 +8,7 @@ from tests.exercises.problems.reading import check_kind, decision
 
 def slope_test(shown):
     rows = shown.table()[1:]
-    j, claim = shown.find(r"H_0\\colon \\beta_(\d) = (\S+)\$")
+    j, claim = shown.find(r"H_0: \\beta_(\d) = (\S+)\$")
     _, estimate, se = rows[int(j) - 1]
     df, t = shown.after("n =") - len(rows) - 1, (estimate - float(claim)) / se
     critical = shown.t(shown.after("at level") / 2, df)

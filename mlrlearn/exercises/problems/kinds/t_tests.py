@@ -61,7 +61,7 @@ def slope_test(draw: Draw) -> Question:
 {table(["Predictor", "Estimate", "Standard error"], rows)}
 
 An earlier study put the slope of $x_{j}$ at ${num(claim)}$. Test
-$H_0\colon \beta_{j} = {num(claim)}$ against $\beta_{j} \ne {num(claim)}$ at level {level}.""",
+$H_0: \beta_{j} = {num(claim)}$ against $\beta_{j} \ne {num(claim)}$ at level {level}.""",
         [
             Part(
                 "df",
@@ -198,7 +198,7 @@ block of $(X^\top X)^{{-1}}$ for $x_1$ and $x_2$ is
 
 $${matrix(inverse)}.$$
 
-Test $H_0\colon \beta_1 = \beta_2$ against $\beta_1 \ne \beta_2$ at level 0.05.""",
+Test $H_0: \beta_1 = \beta_2$ against $\beta_1 \ne \beta_2$ at level 0.05.""",
         [
             Part(
                 "se",

@@ -12,7 +12,7 @@ import pandas as pd
 
 from mlrlearn.errors import MlrError, listing
 from mlrlearn.exercises.answers.forms import Choice, Form, Number, Parts
-from mlrlearn.exercises.answers.precision import DIGITS
+from mlrlearn.exercises.answers.precision import DIGITS, Match
 from mlrlearn.exercises.answers.typed_proofs import Proof
 from mlrlearn.exercises.definition import Exercise, FaultyLab, Mistake, Study, evaluate
 from mlrlearn.exercises.judge import Verdict, judge
@@ -113,7 +113,7 @@ def _solve(question: Question) -> Iterator[Solved]:
             if gives.get(name, right[name]) != right[name]
         }
         solved = Solved(part, form, _answer(form, name, right[name], right), [*changed.values()])
-        _allow_rounding(solved)
+        _allow_rounding(solved, right)
         yield solved
 
 
@@ -142,13 +142,16 @@ def _answer(
     return Answer(value, form.tolerance(value, right) if isinstance(form, Number) else 0, mistake)
 
 
-def _allow_rounding(solved: Solved) -> None:
+def _allow_rounding(solved: Solved, others: Parts) -> None:
     """Refuse a part in which the rounding that students are allowed could change a verdict."""
     if not isinstance(solved.form, Number):
         return
     right = solved.right
     if abs(rounded(right.value, DIGITS) - right.value) > right.tolerance > 0:
         raise Unfair(f"The part {solved.part.name} needs more than {DIGITS} digits.")
+    for wrong in solved.wrong:
+        if solved.form.compare(rounded(wrong.value, DIGITS), right.value, others) is Match.ROUGH:
+            raise Unfair(f"In the part {solved.part.name}, a mistake looks like a rounding.")
     for first, second in combinations([solved.right, *solved.wrong], 2):
         if abs(first.value - second.value) <= 2 * (first.tolerance + second.tolerance):
             ids = listing(one.mistake.id for one in (first, second) if one.mistake)

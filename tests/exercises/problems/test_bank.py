@@ -28,7 +28,8 @@ def test_every_lecture_has_two_kinds_that_a_quiz_can_set():
 
 def test_every_kind_has_a_solver_and_cites_a_heading():
     tests = [
-        import_module(f"tests.exercises.problems.{one.stem}") for one in HERE.glob("test_*.py")
+        import_module(".".join(one.relative_to(HERE.parents[2]).with_suffix("").parts))
+        for one in HERE.rglob("test_*.py")
     ]
     for id, one in bundled().items():
         assert one.proof or any(hasattr(module, id) for module in tests), id
@@ -60,7 +61,7 @@ def simple(right, wrong):
 
 
 def test_a_draw_on_which_a_mistake_is_right_or_nearly_is_made_again():
-    tricky = simple(lambda draw: draw.pick([2, 2.001, 3]), 2)
+    tricky = simple(lambda draw: draw.pick([2, 2.001, 2.3, 3]), 2)
     assert {draw_problem(tricky, seed).solved[0].right.value for seed in range(30)} == {3}
 
 

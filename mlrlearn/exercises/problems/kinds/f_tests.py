@@ -178,7 +178,7 @@ which gives their sequential sums of squares.
             Part(
                 "f",
                 2,
-                r"Compute $F$ for $H_0\colon \beta_2 = \beta_3 = 0$, with $x_1$ kept in the model.",
+                r"Compute $F$ for $H_0: \beta_2 = \beta_3 = 0$, with $x_1$ kept in the model.",
                 _partial_working(small, sse, 2, df),
             ),
             Part(

@@ -67,7 +67,7 @@ class MockExam(Page):
             *statistical_tables(self._problems.values()),
         )
 
-    def answer(self, number: int, *unnamed: object, **parts: object) -> Notice:
+    def answer(self, number: int, /, *unnamed: object, **parts: object) -> Notice:
         """Write down answers to a question. You may change them, and add parts later."""
         self._resume()
         verdict = self._problem(number).verdict(parts)

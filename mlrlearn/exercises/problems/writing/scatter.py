@@ -63,10 +63,10 @@ class Scatter:
         pen.bitmap(*_words(self.x_label, (_LEFT + _RIGHT) / 2, _BOTTOM + 110), fill=0)
         pen.bitmap(*_words(self.y_label, 28, (_TOP + _BOTTOM) / 2, angle=90), fill=0)
         if self.line == "zero":
-            pen.line([at(across[0], 0), at(across[-1], 0)], width=2, fill=0)
+            pen.line([at(across[0], 0), at(across[-1], 0)], width=3, fill=0)
         elif self.line == "diagonal":
             ends = max(across[0], up[0]), min(across[-1], up[-1])
-            pen.line([at(end, end) for end in ends], width=2, fill=0)
+            pen.line([at(end, end) for end in ends], width=4, fill=0)
         points = [at(x, y) for x, y in zip(self.x, self.y, strict=True)]
         pen.line(points if self.joined else [], width=2, fill=0)
         for x, y in points:

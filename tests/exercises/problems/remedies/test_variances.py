@@ -19,7 +19,7 @@ def weighted_slope(shown):
     fit, sigma = sm.WLS(y, x, weights=s**-2).fit(), shown.after(r"\hat\sigma =")
     assert sigma == pytest.approx(fit.scale**0.5, rel=0.005)
     slope, se = fit.params[0], fit.bse[0] * sigma / fit.scale**0.5
-    t = (slope - shown.after(r"\colon \beta =")) / se
+    t = (slope - shown.after(r": \beta =")) / se
     return {"slope": slope, "se": se, "decision": decision(abs(t), shown.t(0.025, 3))}
 
 

@@ -66,7 +66,7 @@ has $\hat\sigma = {num(sigma)}$, and its reference levels are A and L.
             Part(
                 "decision",
                 2,
-                rf"The one planned test is of $H_0\colon \gamma_{{B{level}}} = 0$, two-sided and "
+                rf"The one planned test is of $H_0: \gamma_{{B{level}}} = 0$, two-sided and "
                 "at level 0.05. What do you conclude?",
                 f"Six cells leave ${df + 6} - 6 = {df}$ degrees of freedom, and $|t| = "
                 f"{num(abs(gamma))}/{num(se)} = {num(abs(gamma / se), 3)} "

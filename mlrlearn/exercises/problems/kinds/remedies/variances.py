@@ -162,7 +162,7 @@ Weighted least squares estimates $\sigma$ by $\hat\sigma = {num(sigma)}$.""",
             Part(
                 "decision",
                 2,
-                rf"The maker claims $H_0\colon \beta = {num(claim)}$. What does a two-sided test "
+                rf"The maker claims $H_0: \beta = {num(claim)}$. What does a two-sided test "
                 "at level 0.05 conclude?",
                 f"One coefficient leaves $4 - 1 = 3$ degrees of freedom. Here $|t| = "
                 f"|{num(slope)} - {num(claim)}|/{num(se)} = {num(abs(t), 3)} "

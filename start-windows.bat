@@ -1,7 +1,7 @@
 @echo off
 rem Double-click this file to start the course on Windows. The first start installs it.
 setlocal
-pushd "%~dp0" || goto failed
+pushd "%~dp0"
 if not exist pyproject.toml goto not_unpacked
 echo Starting the course. The first time takes a few minutes, and needs the network.
 

@@ -66,6 +66,7 @@ def study(folder: Path, file: Path, options: Sequence[str]) -> None:
             "terminado_settings": {"shell_command": [_shell()]},
             "tornado_settings": {"page_config_data": NO_BUILD},
         },
+        "ServerKernelManager": {"transport_encryption": "auto"},
         "LanguageServerManager": {"autodetect": False},  # the search runs R and npm
         "LabApp": {
             "default_url": f"/lab/tree/{quote(file.as_posix())}",

@@ -27,7 +27,7 @@ def cells(monkeypatch, tmp_path):
     """Whatever is displayed becomes the output of a new cell."""
     cells = []
 
-    def display(bundle, raw, display_id=None, update=False):
+    def display(bundle, raw, display_id=None, update=False, metadata=None):
         if not update:
             cells.append({"cell_type": "code", "outputs": [{"data": bundle}]})
 

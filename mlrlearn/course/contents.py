@@ -45,4 +45,6 @@ def _name_this_python(notebook: Model) -> None:
     """Say what the kernel is about to say, or JupyterLab would take its word for a change."""
     from ipykernel.ipkernel import IPythonKernel
 
-    notebook["metadata"]["language_info"] = deepcopy(IPythonKernel.language_info)
+    metadata = notebook["metadata"]
+    if metadata.get("language_info", {}).get("name", "python") == "python":  # a hub may serve R
+        metadata["language_info"] = deepcopy(IPythonKernel.language_info)

@@ -53,7 +53,7 @@ def test_a_seed_fixes_the_problem_whatever_was_practised_and_none_gives_a_fresh_
 def test_feedback_names_the_mistake_and_speaks_of_no_lab():
     problem = mlr.practice(kind="slope_test", seed=1)
     n, k = int(re.search(r"n = (\d+)", repr(problem))[1]), repr(problem).count("| $x_")
-    said = repr(problem.check(df=n - k, t=1234))
+    said = repr(problem.check(df=n - k)) + repr(problem.check(t=1234))
     assert "n − k for n − p" in said and "problem.hint()" in said and "lab." not in said
     assert "problem.check(df=..., t=..., decision=...)" in repr(problem.check(3))
 

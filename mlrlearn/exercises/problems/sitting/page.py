@@ -52,7 +52,8 @@ def _blank(solved: Solved) -> str:
 
 def _goal(form: Proof) -> str:
     facts = ", ".join(f"`{fact}`" for fact in form.facts)
-    sentences = [
-        f"Type the proof as in the proof lab, a step to a line. The goal is `{form.goal}`."
-    ]
-    return " ".join(sentences + [f"You may cite {facts}."] * bool(facts))
+    how = (
+        "Type the proof as in the proof lab, with a step and its reason on each line. The goal is "
+        f"`{form.goal}`, and the least number of steps is {form.fewest_steps}."
+    )
+    return f"{how} You may cite {facts}." if facts else how

@@ -15,7 +15,7 @@ from mlrlearn.exercises.problems import (
     num,
     table,
 )
-from mlrlearn.exercises.problems.kinds.normal import INVERSE
+from mlrlearn.exercises.problems.kinds.estimation.normal import INVERSE
 
 NORMAL_EQUATIONS = r"X^\top X\hat\beta = X^\top Y"
 HAT_MATRIX = (

@@ -15,8 +15,8 @@ from mlrlearn.exercises.problems import (
     num,
     rounded,
 )
-from mlrlearn.exercises.problems.kinds.likelihood import SMALL_STUDIES
-from mlrlearn.exercises.problems.kinds.normal import small_law
+from mlrlearn.exercises.problems.kinds.estimation.likelihood import SMALL_STUDIES
+from mlrlearn.exercises.problems.kinds.estimation.normal import small_law
 from mlrlearn.theory.least_squares import sigma2_mle, sigma2_unbiased
 
 SSE_FROM_SUMS = r"\mathrm{SSE} = Y^\top(I - P)Y = Y^\top Y - \hat\beta^\top X^\top Y"

@@ -15,8 +15,8 @@ from mlrlearn.exercises.problems import (
     num,
     rounded,
 )
-from mlrlearn.exercises.problems.kinds.likelihood import SMALL_STUDIES
-from mlrlearn.exercises.problems.kinds.normal import LINEAR_MAP
+from mlrlearn.exercises.problems.kinds.estimation.likelihood import SMALL_STUDIES
+from mlrlearn.exercises.problems.kinds.estimation.normal import LINEAR_MAP
 
 LAW_OF_ESTIMATOR = r"\hat\beta \sim N_p(\beta,\ \sigma^2(X^\top X)^{-1})"
 LAW_OF_VARIANCE = (

@@ -1,0 +1,1 @@
+"""Kinds of problem for lectures 1 to 5."""

@@ -33,12 +33,19 @@ for (const article of document.querySelectorAll(".bd-article")) {
     for (const block of wide.filter(tooWide)) block.classList.add("mlr-too-wide");
   };
 
+  // Many answers may open at once, and one fitting does for them all.
+  let frame;
+  const fitSoon = () => {
+    cancelAnimationFrame(frame);
+    frame = requestAnimationFrame(fit);
+  };
+
   let width = article.clientWidth;
   new ResizeObserver(() => {
-    if (article.clientWidth !== width) requestAnimationFrame(fit);
+    if (article.clientWidth !== width) fitSoon();
     width = article.clientWidth;
   }).observe(article);
-  article.addEventListener("toggle", fit, true);
+  article.addEventListener("toggle", fitSoon, true);
   document.fonts.addEventListener("loadingdone", fit);
   addEventListener("load", fit);
   fit();

@@ -32,9 +32,16 @@ def pytest_configure(config):
         os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, paths))
 
 
+@pytest.hookimpl(wrapper=True)
+def pytest_xdist_auto_num_workers():
+    """One more than the cores, since a worker often waits for a browser or a kernel."""
+    return (yield) + 1
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     """Keep on one worker the tests that share set-up: a file's, a notebook's, and the site's."""
+    items.sort(key=lambda item: not item.nodeid.startswith(USE_THE_SITE))  # the longest goes first
     for item in items:
         if item.nodeid.startswith(USE_THE_SITE):
             item.add_marker(pytest.mark.xdist_group("site"))

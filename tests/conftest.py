@@ -1,6 +1,7 @@
 import json
 from functools import partial
 
+import matplotlib
 import numpy as np
 import pandas as pd
 import pytest
@@ -17,6 +18,7 @@ def user(tmp_path, monkeypatch):
     kernel.parent.mkdir(parents=True)
     spec = {"argv": ["no-such-python"], "display_name": "Other", "language": "python"}
     kernel.write_text(json.dumps(spec), encoding="utf-8")
+    monkeypatch.setenv("MPLCONFIGDIR", matplotlib.get_cachedir())  # or it lists every font anew
     for name in ("HOME", "USERPROFILE"):
         monkeypatch.setenv(name, str(home))
     for name in ("JUPYTER_PATH", "JUPYTER_DATA_DIR"):

@@ -1,25 +1,21 @@
 """A browser, and JupyterLab started by the real command, for the tests in this folder."""
 
-import json
-import os
-import re
-import shutil
-import subprocess
-import sysconfig
-import time
 from contextlib import contextmanager
+from pathlib import PurePosixPath
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.browser import chromium
+from tests.browser.readers import PATIENCE
+from tests.browser.serving import serving
 
-OUTSIDE = re.compile(r"https?://(?!127\.0\.0\.1[:/])")
-PATIENCE = 120  # seconds: generous, since no test here is about speed
+CURRENT_TAB = ".lm-DockPanel-tabBar .jp-mod-current"
+# Of the notebook in front, since JupyterLab reopens the last visit's tabs behind it.
 # The indicator also says "idle" before there is a kernel, so wait for its name first.
 KERNEL_READY = [
-    ".jp-Toolbar-kernelName:has-text('Python 3')",
-    ".jp-Notebook-ExecutionIndicator[data-status=idle]",
+    ".jp-NotebookPanel:visible .jp-Toolbar-kernelName:has-text('Python 3')",
+    ".jp-NotebookPanel:visible .jp-Notebook-ExecutionIndicator[data-status=idle]",
 ]
 
 
@@ -37,15 +33,8 @@ def browser(playwright):
 
 @pytest.fixture
 def page(browser):
-    """A 1280 × 720 page. A request for another machine goes nowhere and fails the test."""
-    asked = []
-    page = browser.new_page(viewport={"width": 1280, "height": 720})
-    page.set_default_timeout(PATIENCE * 1000)
-    page.on("request", lambda request: asked.append(request.url))
-    page.on("dialog", lambda dialog: dialog.accept())  # "leave without saving?"
-    yield page
-    page.close()
-    assert list(filter(OUTSIDE.match, asked)) == []
+    with chromium.new_page(browser) as page:
+        yield page
 
 
 @pytest.fixture
@@ -67,41 +56,16 @@ def mlrlearn(page, tmp_path):
     """
 
     @contextmanager
-    def serving(*arguments, notebook=None, ready=None):
-        command = shutil.which("mlrlearn", path=sysconfig.get_path("scripts"))
-        environment = os.environ | {
-            "MLRLEARN_FOLDER": str(tmp_path / "course"),
-            "JUPYTER_CONFIG_DIR": str(tmp_path / "config"),
-            "JUPYTER_DATA_DIR": str(tmp_path / "data"),
-            "JUPYTER_RUNTIME_DIR": str(tmp_path / "runtime"),
-        }
-        server = subprocess.Popen(
-            [command, *arguments, "--no-browser", "--port=0"],
-            cwd=tmp_path,
-            env=environment,
-            stdin=subprocess.DEVNULL,
-        )
-        try:
-            url, token = wait_for_address(server, tmp_path / "runtime")
-            page.goto(
-                f"{url}lab/tree/{notebook}?token={token}" if notebook else f"{url}?token={token}"
-            )
-            for selector in [ready] if ready else KERNEL_READY:
-                expect(page.locator(selector)).to_be_attached()
-            yield url
-        finally:
-            page.goto("about:blank")
-            server.terminate()
-            server.wait()
+    def visit(*arguments, notebook=None, ready=None):
+        with serving(tmp_path, *arguments) as (url, token):
+            try:
+                page.goto(f"{url}{f'lab/tree/{notebook}' if notebook else ''}?token={token}")
+                if notebook:
+                    expect(page.locator(CURRENT_TAB)).to_have_text(PurePosixPath(notebook).name)
+                for selector in [ready] if ready else KERNEL_READY:
+                    expect(page.locator(selector)).to_be_attached()
+                yield url
+            finally:
+                page.goto("about:blank")
 
-    return serving
-
-
-def wait_for_address(server, runtime):
-    for _ in range(PATIENCE * 10):
-        assert server.poll() is None, "JupyterLab stopped while starting"
-        if any(runtime.glob("jpserver-*-open.html")):  # written after the file that is read here
-            about = json.loads(next(runtime.glob("jpserver-*.json")).read_text(encoding="utf-8"))
-            return about["url"], about["token"]
-        time.sleep(0.1)
-    pytest.fail("JupyterLab did not start")
+    return visit

@@ -12,9 +12,21 @@ from contextlib import contextmanager
 import pytest
 from websocket import create_connection
 
-PATIENCE = 120  # seconds
+PATIENCE = 120  # seconds: generous, since no test here is about speed
 KEYS = {"ArrowLeft": "\ue012", "ArrowRight": "\ue014", "Home": "\ue011"}
-OFFLINE = {"network.dns.disabled": True}
+PREFERENCES = {
+    "network.dns.disabled": True,
+    # The rest spare it processes and work that the tests do not need.
+    "browser.newtab.preload": False,
+    "browser.newtabpage.enabled": False,
+    "browser.sessionhistory.max_total_viewers": 0,
+    "browser.translations.enable": False,
+    "dom.ipc.processCount": 1,
+    "dom.ipc.processPrelaunch.enabled": False,
+    "fission.autostart": False,
+    "javascript.options.ion": False,
+    "places.history.enabled": False,
+}
 
 
 def wait_for(condition, what):
@@ -115,7 +127,7 @@ class Firefox(Reader):
 
 @contextmanager
 def firefox(command, profile):
-    settings = [f'user_pref("{name}", {json.dumps(value)});' for name, value in OFFLINE.items()]
+    settings = [f'user_pref("{name}", {json.dumps(value)});' for name, value in PREFERENCES.items()]
     (profile / "user.js").write_text("\n".join(settings), encoding="utf-8")
     process = subprocess.Popen(
         [command, "--headless", "--no-remote", "--profile", profile, "--remote-debugging-port=0"],

@@ -7,6 +7,12 @@ from nbformat.v4 import new_code_cell, new_notebook
 from playwright.sync_api import expect
 
 import mlrlearn as mlr
+from tests.browser.readers import wait_for
+
+
+def has_saved_tab(folder, name):
+    layouts = folder.glob("course/.jupyterlab/workspaces/*.jupyterlab-workspace")
+    return any(f'"current":"notebook:{name}"' in layout.read_text("utf-8") for layout in layouts)
 
 
 def test_the_front_page_opens_on_yesterdays_progress(page, mlrlearn, choose, tmp_path):
@@ -17,10 +23,10 @@ def test_the_front_page_opens_on_yesterdays_progress(page, mlrlearn, choose, tmp
     with mlrlearn("start", notebook="mine.ipynb"):
         choose("Run", "Run All Cells")
         expect(page.get_by_text("Exercise 7: right")).to_be_visible()
-    # JupyterLab saves its open tabs after a delay, so only some runs would reopen mine.ipynb.
-    for layout in list(tmp_path.rglob("*.jupyterlab-workspace")):
-        layout.unlink()
+        wait_for(lambda: has_saved_tab(tmp_path, "mine.ipynb"), "JupyterLab to save its tabs")
     with mlrlearn("start", notebook="lectures/00_start_here.ipynb"):
+        tabs = page.locator(".lm-DockPanel-tabBar")
+        expect(tabs.get_by_text("mine.ipynb")).to_be_visible()
         front = page.locator(".jp-NotebookPanel:visible")
         shown = front.locator(".jp-OutputArea", has_text="Your progress")
         expect(shown).to_contain_text("The cheddar lab: 1 of 15 exercises right")

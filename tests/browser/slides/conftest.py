@@ -125,14 +125,13 @@ def presenting(mlrlearn, page, lecturer_at, tmp_path):
     """Present a lecture by its name, or a notebook made of these cells, once its code has run."""
 
     @contextmanager
-    def present(lecture, *, wait=True):
+    def present(lecture):
         if not isinstance(lecture, str):
             nbformat.write(new_notebook(cells=lecture), tmp_path / "my talk.ipynb")
             lecture = "my talk.ipynb"
         lecturer = lecturer_at(page)
         with mlrlearn("present", lecture, ready=SLIDE_IS_UP) as lecturer.server:
-            if wait:
-                lecturer.wait_for()
+            lecturer.wait_for()
             yield lecturer
 
     return present

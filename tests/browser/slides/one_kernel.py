@@ -7,12 +7,13 @@ class OneKernel:
     """A cell is run when both pages have asked for it, and both hear all that the kernel says."""
 
     def __init__(self, *pages):
-        self._lines, self._asked = [], set()
+        self._lines = []
         for page in pages:
             page.route_web_socket("**/kernel/**", self._join)
 
     def _join(self, line):
-        if not self._lines:
+        if len(self._lines) != 1:  # the first of the two to open this lecture
+            self._lines, self._asked = [], set()
             self._kernel = line.connect_to_server()
             self._kernel.on_message(self._tell)
         self._lines.append(line)

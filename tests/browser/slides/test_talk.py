@@ -247,3 +247,9 @@ def test_only_the_lecturer_gets_in_and_nothing_can_be_saved(presenting, tmp_path
                 stranger.evaluate(connect, f"{server.replace('http', 'ws')}kernel/my talk.ipynb")
         assert page.request.get(f"{server}api/contents/my talk.ipynb").status == 404
         assert page.request.get(f"{server}slides/..%2Fother.ipynb").status == 404
+
+
+def test_a_lecture_that_is_named_runs_by_itself(presenting):
+    with presenting("00_start_here") as lecturer:
+        assert lecturer.page.title() == "00_start_here"
+        assert lecturer.page.locator(".error").count() == 0

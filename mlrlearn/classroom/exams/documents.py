@@ -11,8 +11,8 @@ from mlrlearn.exercises.problems.problem import Answer, Problem, Solved
 _RULES = """## How to mark
 
 - A number in the accepted range, or the right option, earns all the marks of its part.
-- Right working with a slip of arithmetic or rounding loses one mark.
-- A wrong method or option, such as a listed one, earns nothing in the part where it first appears.
+- A listed wrong answer, or any wrong method, earns nothing in the part where it first appears.
+- Any other number loses one mark if its working shows the right method, and otherwise all.
 - An error costs marks once. A later answer that follows rightly from it earns all its marks.
 - A proof may take any valid route. Take off a mark for each step whose reason is missing or
   wrong, and give nothing for what follows a false step."""
@@ -36,8 +36,9 @@ def paper(plan: Plan, problems: Sequence[Problem], version: str) -> Document:
     """Write what a student is given. It is made from the questions alone."""
     opening = (
         f"**Time allowed: {plan.minutes} minutes. Total: {_total(problems)}.**\n\n"
-        "Answer every question, and show your working. You may use a calculator. The formulas and "
-        f"tables are at the end. {wording.ACCURACY} Where a part has options, just one is right. "
+        "Answer every question. Show your working, which can earn marks when a number is wrong. "
+        "You may use a calculator. The formulas and tables are at the end. "
+        f"{wording.ACCURACY} Where a part has options, choose the best one. "
         "Logarithms are natural. Each question stands alone, and its numbers are made up."
     )
     questions = [

@@ -1,17 +1,21 @@
 """Markdown as HTML, by mistletoe: with MathML for a printer, or with TeX for Moodle's MathJax."""
 
+import re
 from base64 import b64encode
 from collections.abc import Mapping
 from html import escape
 
 from math_core import LatexError, LatexToMathML
-from mistletoe.block_token import Table
+from mistletoe.block_token import Document, Table
 from mistletoe.html_renderer import HtmlRenderer
 from mistletoe.span_token import Image
 
 from mlrlearn.classroom.exams.formulas import Math
 from mlrlearn.errors import MlrError
 from mlrlearn.exercises.problems.writing import scatter
+
+# A browser would break the line between a formula and its comma.
+_PUNCTUATED = re.compile(r"<math>(?:(?!</math>).)*</math>[,.;:?)]+")
 
 
 class _Html(HtmlRenderer):
@@ -43,6 +47,11 @@ class Printable(_Html):
             return self._typesetter.convert_with_local_state(latex, displaystyle=block)
         except LatexError as error:
             raise MlrError(f"The formula {token.content} cannot be typeset: {error}") from error
+
+    def render_document(self, token: Document) -> str:
+        return _PUNCTUATED.sub(
+            r'<span class="unbroken">\g<0></span>', super().render_document(token)
+        )
 
     def address(self, file: str) -> str:
         if file not in self._figures:

@@ -1,8 +1,8 @@
 """Choosing the questions of a paper, so that they cover some lectures and fill a duration."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import zip_longest
+from itertools import groupby, zip_longest
 
 from mlrlearn.errors import MlrError
 from mlrlearn.exercises.problems.bank import bundled
@@ -22,7 +22,7 @@ class Plan:
 
     kinds: Sequence[Kind]
     minutes: int
-    formulas: Sequence[str]
+    formulas: Mapping[str, int]  # each with the first lecture that needs it
 
     def problems(self, *seed: object) -> list[Problem]:
         """Draw one version."""
@@ -30,7 +30,10 @@ class Plan:
 
     def formula_sheet(self) -> str:
         """List the formulas of all the kinds that could have been set, and not just of these."""
-        return "\n".join(rf"- $\displaystyle {formula}$" for formula in self.formulas)
+        return "\n\n".join(
+            f"**Lecture {lecture}**\n\n" + "\n".join(rf"- $\displaystyle {one}$" for one in group)
+            for lecture, group in groupby(self.formulas, key=self.formulas.get)
+        )
 
 
 def plan_paper(
@@ -56,8 +59,7 @@ def plan_paper(
         proof = _own_first(draw.shuffled(proofs))[0]
         chosen = _fill(_in_turns(pool, draw), minutes - proof.minutes)
         if chosen and _minutes([*chosen, proof]) >= FULL * minutes:
-            formulas = dict.fromkeys(formula for kind in taught for formula in kind.formulas)
-            return Plan([*sorted(chosen, key=pool.index), proof], minutes, list(formulas))
+            return Plan([*sorted(chosen, key=pool.index), proof], minutes, _formulas(taught))
     shortest = min(kind.minutes for kind in pool) + min(kind.minutes for kind in proofs)
     raise MlrError(
         f"No choice of problems from these lectures fits {minutes} minutes. A paper has a proof "
@@ -89,6 +91,13 @@ def _fill(kinds: Sequence[Kind], minutes: int) -> list[Kind]:
         if _minutes([*chosen, kind]) <= minutes:
             chosen.append(kind)
     return chosen
+
+
+def _formulas(kinds: Iterable[Kind]) -> dict[str, int]:
+    formulas: dict[str, int] = {}
+    for kind in kinds:
+        formulas |= {one: kind.section.lecture for one in kind.formulas if one not in formulas}
+    return formulas
 
 
 def _minutes(kinds: Iterable[Kind]) -> int:

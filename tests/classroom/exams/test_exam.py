@@ -40,7 +40,7 @@ def test_versions_are_alike_in_form_and_a_paper_holds_no_answer(mlrlearn, tmp_pa
     plan = plan_paper(bundled().values(), range(1, 10), None, "exam", 8675309)
     for suffix in ("html", "tex"):
         papers = [read(out / f"paper_{version}.{suffix}") for version in "ABC"]
-        assert len({tuple(re.findall(r"\d+ marks?", paper)) for paper in papers}) == 1
+        assert len({tuple(re.findall(r"\d+ marks?\b", paper)) for paper in papers}) == 1
         assert len({paper.partition("Question 1")[2] for paper in papers}) == 3
         for paper in papers:
             assert not re.search(r"8675309|Answer:|Answer [A-F]:|Accept|Likely|<!--|https?:", paper)

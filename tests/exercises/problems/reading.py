@@ -141,7 +141,7 @@ def _check_text(problem):
     """Any TeX engine can set it, and no explanation speaks of Python."""
     assert problem.question.recipe.hints
     text = "\n\n".join([wording.question(problem), wording.solution(problem)])
-    assert text.isascii(), set(re.findall(r"[^\0-\x7f]", text))
+    assert set(re.findall(r"[^\0-\x7f]", text)) <= {"é"}
     assert not re.search(r"\d[eE][-+]\d|\.\d{9}|np\.|\bnan\b|[-+] -", re.sub("<img .*", "", text))
     for formula in [*map("".join, _FORMULA.findall(text)), *problem.kind.formulas]:
         _typeset(formula, displaystyle=False)

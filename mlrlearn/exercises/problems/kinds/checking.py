@@ -33,7 +33,7 @@ _PATTERNS = {
     ],
     "fanning": [
         "A funnel: the points centre on zero, but their spread changes steadily.",
-        "The estimates are unbiased, but the standard errors are off.",
+        "The variance changes with $x$, so the standard errors are off.",
         "Keep the straight line, with robust standard errors or weights.",
     ],
     "outlier": [

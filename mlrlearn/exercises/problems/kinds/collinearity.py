@@ -15,6 +15,7 @@ from mlrlearn.exercises.problems import (
     rounded,
     table,
 )
+from mlrlearn.exercises.problems.kinds.estimation.model import LEFT_OUT
 from mlrlearn.exercises.problems.kinds.t_tests import INTERVAL
 
 INFLATION = (
@@ -22,10 +23,6 @@ INFLATION = (
     r"\mathrm{VIF}_j = \dfrac{1}{1 - R_j^2}, \quad S_j = \textstyle\sum_i (X_{ij} - \bar X_j)^2"
 )
 SIMPLE_SLOPE = r"\text{slope of } v \text{ on } u = r_{uv}\,s_v/s_u"
-LEFT_OUT = (
-    r"\text{slope of } y \text{ on } x \text{ alone} = "
-    r"\hat\beta_x + \hat\beta_z \times (\text{slope of } z \text{ on } x)"
-)
 _HOLDS_ZERO = {
     (True, True): "Both intervals hold 0.",
     (True, False): "Only the actual interval holds 0.",
@@ -155,6 +152,7 @@ def proxy_slope(draw: Draw) -> Question:
 
     squares = (n - 1) * np.array([[s1**2, r * s1 * s2], [r * s1 * s2, s2**2]])
     study, fit = matching(n, 1, [first, second], np.linalg.inv(squares))
+    heads = ["Predictor", "Slope", "Standard deviation of the predictor"]
     both = "Its slope in the fit with both predictors."
     alone = "Its slope in the fit on $x_1$ alone."
     either = {"Either slope, since both estimate the same thing.": "slopes_taken_as_one"}
@@ -163,7 +161,7 @@ def proxy_slope(draw: Draw) -> Question:
         f"""For $n = {n}$ {cases}, $y$ is {y}, $x_1$ is {kept}, and $x_2$ is {gone}. The response
 $y$ is regressed on both predictors, with an intercept. Their sample correlation is $r = {num(r)}$.
 
-{table(["Predictor", "Slope", "Standard deviation"], [["$x_1$", first, s1], ["$x_2$", second, s2]])}
+{table(heads, [["$x_1$", first, s1], ["$x_2$", second, s2]])}
 
 Then $x_2$ is left out, and $y$ is regressed on $x_1$ alone, with an intercept and the same
 rows.""",

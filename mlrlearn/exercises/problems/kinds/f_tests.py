@@ -23,7 +23,8 @@ OVERALL_F = (
 )
 PARTIAL_F = (
     r"F = \dfrac{(\mathrm{SSE}_{\text{small}} - \mathrm{SSE}_{\text{big}})/q}"
-    r"{\mathrm{SSE}_{\text{big}}/(n - p)} \sim F_{q,\,n-p} \text{ under } H_0"
+    r"{\mathrm{SSE}_{\text{big}}/(n - p)} \sim F_{q,\,n-p} "
+    r"\text{ under } q \text{ true restrictions}"
 )
 _ORDERS = {(1, 3, 2): 1, (2, 1, 3): 3, (3, 2, 1): 0, (2, 3, 1): 0}  # the sum that stays, or 0
 

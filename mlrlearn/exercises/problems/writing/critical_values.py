@@ -51,8 +51,8 @@ def printed(lookup: Lookup) -> str:
 # A paper has these rows whatever it asks, so that its tables do not say which law to use.
 STANDARD = [
     *(Lookup("t", 0.025, df) for df in range(1, 31)),
-    *(Lookup("f", 0.05, df, 1) for df in range(1, 31)),
     *(Lookup("chi2", 0.05, df) for df in range(1, 13)),
+    *(Lookup("f", 0.05, df, 1) for df in range(1, 31)),
 ]
 
 

@@ -45,7 +45,7 @@ class Setting:
         predictors = "; ".join(f"${symbol}$, {one}" for symbol, one in named)
         return (
             f"For $n = {n}$ {self.cases}, the response $y$ is {self.response}. It is regressed, "
-            f"with an intercept, on: {predictors}."
+            f"with an intercept, on {predictors}."
         )
 
 

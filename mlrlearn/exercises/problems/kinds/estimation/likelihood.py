@@ -214,8 +214,8 @@ def hat_matrix_row(draw: Draw) -> Question:
     products = " + ".join(rf"{bracketed(p)} \times {num(v)}" for p, v in zip(row, y, strict=True))
     return Question(
         rf"""For five {cases}, $y$ is {response} and $x$ is {predictor}. A line with an intercept
-is fitted, and the errors have $\sigma = {sigma}$. The table has the data, and row {i + 1} of the
-hat matrix $P$ with one entry missing.
+is fitted. The errors are uncorrelated, with $\sigma = {sigma}$. The table has the data, and row
+{i + 1} of the hat matrix $P$ with one entry missing.
 
 {table(["$j$", *"12345"], rows)}""",
         [

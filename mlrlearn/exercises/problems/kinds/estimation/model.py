@@ -13,7 +13,10 @@ from mlrlearn.exercises.problems import (
     rounded,
 )
 
-OMITTED = r"\text{slope on } x_1 \text{ alone} = \hat\beta_1 + \hat\beta_2\gamma"
+LEFT_OUT = (
+    r"\text{slope of } y \text{ on } x \text{ alone} = "
+    r"\hat\beta_x + \hat\beta_z \times (\text{slope of } z \text{ on } x)"
+)
 # A further column, and the way in which the others already make it, if they do.
 _FURTHER_COLUMNS = {
     "$x_1$ in other units, $10 x_1$": "It is 10 times the column of $x_1$.",
@@ -63,7 +66,7 @@ $X$ uses every row that it can, and has full rank.""",
             Part(
                 "added",
                 1,
-                "How many columns would be added by the interaction of the factor with "
+                "How many columns in all would be added by the interaction of the factor with "
                 f"{'each of $x_1$ and $x_2$' if crossed == 2 else '$x_2$'}?",
                 f"A predictor is multiplied by each of the {indicators} indicators, which gives "
                 rf"${crossed} \times {indicators} = {added}$ columns.",
@@ -121,34 +124,34 @@ def two_lines(draw: Draw) -> Question:
     mean = b0 + b1 * at + gap
 
     above, below = (
-        f'The line for "{other}" is {side} the line for "{base}" all the way.'
+        f"The line for *{other}* is {side} the line for *{base}* all the way."
         for side in ("above", "below")
     )
     cross = "The two lines cross, so each is the higher one for part of the way."
     right = cross if first * last < 0 else above if first > 0 else below
     return Question(
         rf"""For some {setting.cases}, $y$ is {y} and $x$ is {x}. The indicator $D$ is 1 where the
-{setting.factor} is "{other}", and 0 where it is "{base}". There are no other levels. The fit is
+{setting.factor} is *{other}*, and 0 where it is *{base}*. There are no other levels. The fit is
 
 $$\hat y = {linear({"": b0, "x": b1, "D": b2, "xD": b3})}.$$""",
         [
             Part(
                 "slope",
                 1,
-                f'What is the slope of $x$ for "{other}"?',
+                f"What is the slope of $x$ for *{other}*?",
                 f"With $D = 1$ the two terms in $x$ join: ${num(b1)} + {bracketed(b3)}$.",
             ),
             Part(
                 "gap",
                 2,
-                f'At $x = {num(at)}$, find the fitted mean for "{other}" less that for "{base}".',
+                f"At $x = {num(at)}$, find the fitted mean for *{other}* less that for *{base}*.",
                 f"Only the terms with $D$ differ, so the gap is ${linear({'': b2, 'x': b3})}$. "
                 f"At $x = {num(at)}$ that is ${num(gap)}$.",
             ),
             Part(
                 "mean",
                 1,
-                f'Find the fitted mean for "{other}" at that $x$.',
+                f"Find the fitted mean for *{other}* at that $x$.",
                 rf"The baseline has ${num(b0)} + {bracketed(b1)} \times {num(at)} = "
                 f"{num(mean - gap)}$. Add the gap, ${num(gap)}$.",
             ),
@@ -176,7 +179,7 @@ $$\hat y = {linear({"": b0, "x": b1, "D": b2, "xD": b3})}.$$""",
     )
 
 
-@kind("Leave a predictor out", "held_fixed", minutes=6, formulas=[OMITTED])
+@kind("Leave a predictor out", "held_fixed", minutes=6, formulas=[LEFT_OUT])
 def omitted_predictor(draw: Draw) -> Question:
     """Compare two cases, and find the slope that x₁ has when x₂ is left out."""
     setting, n = draw.setting(2), draw.whole(30, 90)
@@ -208,7 +211,7 @@ $x_1$ on $x_2$ has slope ${num(reverse)}$.""",
                 "difference",
                 2,
                 f"One {setting.case} has $x_1$ higher by {num(more)} and $x_2$ lower by "
-                f"{num(less)} than a second. Find its fitted mean less that of the second.",
+                f"{num(less)} than a second. Find the first's fitted mean less the second's.",
                 "The intercept cancels, and each slope multiplies its own change: "
                 rf"${num(b1)} \times {num(more)} + {bracketed(b2)} \times ({num(-less)})$.",
             ),

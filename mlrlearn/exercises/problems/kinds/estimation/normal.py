@@ -26,7 +26,7 @@ CONDITIONAL = (
     r"\Sigma_{22} - \Sigma_{21}\Sigma_{11}^{-1}\Sigma_{12})"
 )
 MAHALANOBIS = (
-    r"d^2 = (Z - \mu)^\top\Sigma^{-1}(Z - \mu) \sim \chi^2_n \text{ if } Z \sim N_n(\mu, \Sigma)"
+    r"d^2 = (Z - \mu)^\top\Sigma^{-1}(Z - \mu) \sim \chi^2_r \text{ if } Z \sim N_r(\mu, \Sigma)"
 )
 INVERSE = (
     r"\begin{pmatrix} a & b \\ c & d \end{pmatrix}^{-1} = "

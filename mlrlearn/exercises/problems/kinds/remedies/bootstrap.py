@@ -47,8 +47,8 @@ def bootstrap_interval(draw: Draw) -> Question:
         rf"""For {draw.whole(60, 150)} {cases}, the natural logarithm of {response} is regressed on
 several predictors. One of them is 1 for {group} and 0 for {others}, and its slope is
 $\hat\beta = {num(estimate)}$. The rows are resampled $B = {_DRAWS}$ times. The squared distances of
-the $B$ slopes $\hat\beta^*$ from their mean add up to ${num(squares)}$. Sorted upwards, they
-include these.
+the $B$ slopes $\hat\beta^*$ from their mean add up to ${num(squares)}$. The slopes are sorted
+upwards, and the table gives some of them.
 
 {table(["Place", *_PLACES], [["Slope", *values]])}
 

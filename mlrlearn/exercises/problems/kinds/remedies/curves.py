@@ -27,7 +27,7 @@ POWER_LAW = (
 )
 LACK_OF_FIT = (
     r"F = \frac{(\mathrm{SSE} - \mathrm{SSE}_{\text{pure}})/(G - p)}"
-    r"{\mathrm{SSE}_{\text{pure}}/(n - G)} \sim F_{G-p,\,n-G}"
+    r"{\mathrm{SSE}_{\text{pure}}/(n - G)} \sim F_{G-p,\,n-G} \text{ for } G \text{ settings}"
 )
 _SKEWED = [
     ("pine trees", "the volume of timber", "the diameter and the height"),
@@ -94,7 +94,7 @@ $\ell(\hat\lambda) = {peak:.2f}$.
             Part(
                 "loglik",
                 3,
-                rf"Compute the missing $\ell({_POWERS[blank]})$, to two decimal places.",
+                rf"Compute the missing $\ell({_POWERS[blank]})$.",
                 rf"The transformed responses have the log-likelihood $-{num(n / 2)}\log(2\pi "
                 rf"\times {num(sse[blank])}/{n}) - {num(n / 2)} = {num(loglik - jacobian)}$. To "
                 rf"make it one of $Y$ itself, add the Jacobian's term $({_POWERS[blank]} - 1) "
@@ -104,7 +104,7 @@ $\ell(\hat\lambda) = {peak:.2f}$.
                 "cutoff",
                 1,
                 r"The 95% interval for $\lambda$ holds each power whose $\ell$ is above some "
-                "value. Give that value, to two decimal places.",
+                "value. Give that value.",
                 rf"Twice the fall from the peak may be at most $\chi^2_{{1,\,0.05}} = "
                 f"{num(critical)}$. So the value is ${peak:.2f} - {num(critical)}/2$.",
             ),

@@ -101,7 +101,7 @@ statistic $d$ of this design would have about this law.
         ],
         by_hand(
             using(sse),
-            known("n_for_df", using(n * sigma**2)),
+            known("sse_from_n", using(n * sigma**2)),
             known("ends_left_out", {"d": 2 * (1 - r1)}),
             hint="Recover SSE first. Errors that resemble their neighbours have small differences.",
         )

@@ -8,11 +8,14 @@ from mlrlearn.exercises import Count, Parts, known
 from mlrlearn.exercises.problems import Draw, Part, Question, by_hand, kind, num, rounded, table
 from mlrlearn.theory.inference import f_statistic
 
-ONE_WAY = r"F = \frac{\mathrm{SSR}/(g - 1)}{\mathrm{SSE}/(n - g)} \sim F_{g-1,\,n-g}"
+ONE_WAY = (
+    r"F = \frac{\mathrm{SSR}/(g - 1)}{\mathrm{SSE}/(n - g)} "
+    r"\sim F_{g-1,\,n-g} \text{ for } g \text{ groups}"
+)
 CONTRAST = r"\operatorname{se}\big(\sum_j c_j\bar Y_j\big) = \hat\sigma\sqrt{\sum_j c_j^2/n_j}"
-TUKEY = r"\text{Tukey: } K = q_{g,\,n-g,\,\alpha}/\sqrt 2"
-BONFERRONI = r"\text{Bonferroni: } K = t_{n-g,\,\alpha/(2r)}"
-SCHEFFE = r"\text{Scheffe: } K = \sqrt{(g - 1)F_{g-1,\,n-g,\,\alpha}}"
+TUKEY = r"\text{Tukey: } K = q_{g,\,n-g,\,\alpha}/\sqrt 2, \text{ from the studentised range}"
+BONFERRONI = r"\text{Bonferroni: } K = t_{n-g,\,\alpha/(2r)} \text{ for } r \text{ contrasts}"
+SCHEFFE = r"\text{all contrasts: } K = \sqrt{(g - 1)F_{g-1,\,n-g,\,\alpha}}"
 # The studentised range's 5% points for 3 to 6 means, by degrees of freedom. Computing them would
 # keep a student waiting.
 _RANGES = {
@@ -59,7 +62,7 @@ size, mean and sample standard deviation. Test at level 0.05 that the true means
                 "ssr",
                 2,
                 "Compute SSR, the sum of squares between the groups.",
-                rf"The mean of all the rows is $\bar Y = {num(m @ means)}/{n} = {num(grand)}$. "
+                rf"The mean of all the rows is $\bar Y = {num(m @ means)}/{n} = {num(grand, 7)}$. "
                 rf"Every row counts, so $\sum n_j(\bar Y_j - \bar Y)^2 = {between} = {num(ssr)}$.",
             ),
             Part(
@@ -240,7 +243,7 @@ with probability at least 0.95.""",
             Part(
                 "multiplier",
                 2,
-                "Give $K$, by Bonferroni's method if that is valid here, and by Scheffe's if not.",
+                "Give $K$, by Bonferroni's method if that is valid here, and by Scheffé's if not.",
                 f"There are $n - g = {df}$ degrees of freedom. {why}",
             ),
             Part(

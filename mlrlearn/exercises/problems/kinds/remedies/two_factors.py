@@ -43,14 +43,15 @@ has $\hat\sigma = {num(sigma)}$, and its reference levels are A and L.
             Part(
                 "marginal",
                 1,
-                f"Compute the marginal mean of {first} A.",
+                f"Compute the marginal mean of {first} A, as the course defines it: with the same "
+                f"weight for each level of {second}.",
                 "This model fits each cell's own mean. A marginal mean weights the cells equally, "
                 f"whatever their sizes: $({' + '.join(map(num, means[0]))})/3$.",
             ),
             Part(
                 "interaction",
                 2,
-                rf"Estimate the interaction coefficient $\gamma_{{B{level}}}$, with its sign.",
+                rf"Estimate the interaction coefficient $\gamma_{{B{level}}}$ with its sign.",
                 f"It is a difference of differences. From L to {level}, the mean changes by "
                 f"${num(of_b)}$ for B and by ${num(of_a)}$ for A. The estimate is "
                 f"${num(of_b)} - {bracketed(of_a)}$.",

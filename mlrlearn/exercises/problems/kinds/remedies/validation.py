@@ -52,8 +52,8 @@ the table gives the sum of its squared errors.
                 "small",
                 2,
                 "Compute the cross-validated RMSE of the small model, over all the rows.",
-                f"Each row is predicted once, so pool the {n} squared errors, and take one root: "
-                rf"$\sqrt{{({' + '.join(map(num, folds[0]))})/{n}}} = {num(small)}$.",
+                f"Each row is predicted once, so pool the {n} squared errors. The folds add up to "
+                rf"${num(totals[0])}$. Take one root: $\sqrt{{{num(totals[0])}/{n}}}$.",
             ),
             Part(
                 "large",

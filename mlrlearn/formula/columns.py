@@ -70,16 +70,17 @@ def read_column(name: str, series: pd.Series) -> Column:
     if isinstance(series.dtype, pd.CategoricalDtype) and series.cat.categories.dtype != bool:
         kind: Kind = "date" if series.cat.categories.inferred_type in _DATES else "category"
         return _factor(series.cat.codes.to_numpy(), series.cat.categories, kind)
-    present = series.dropna()
-    held = pd.api.types.infer_dtype(np.asarray(present))
+    cells = np.asarray(series.array)
+    present = ~pd.isna(cells)
+    held = pd.api.types.infer_dtype(cells[present])
     if held in (*_NUMERIC, "boolean"):
         numbers = np.full(len(series), np.nan)
-        numbers[series.notna().to_numpy()] = present.to_numpy(dtype=float)
+        numbers[present] = cells[present].astype(float)
         return logical(np.nan_to_num(numbers, nan=-1)) if held == "boolean" else numbers
     if held == "complex":
         raise MlrError(f'Column "{name}" holds complex numbers. Take their real part or modulus.')
     try:
-        codes, values = pd.factorize(series, sort=held in _DATES)
+        codes, values = pd.factorize(series, sort=True) if held in _DATES else pd.factorize(cells)
     except TypeError:
         raise MlrError(f'Column "{name}" holds lists or the like. Give one value a row.') from None
     if held in _DATES:

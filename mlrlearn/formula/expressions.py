@@ -6,6 +6,7 @@ A name is a column or one of `functions.py`, and never a variable of the caller'
 import ast
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cache
 from inspect import signature
 from typing import Any
 
@@ -25,6 +26,7 @@ from mlrlearn.formula.functions import (
 )
 from mlrlearn.formula.variables import Variable
 
+_signature = cache(signature)
 _ARITHMETIC: dict[type, Callable[..., Any]] = {
     ast.Add: np.add,
     ast.Sub: np.subtract,
@@ -157,9 +159,9 @@ class Evaluation:
         }
         remembers = name in ON_NUMBERS or name in ON_ANY_COLUMN
         try:
-            call = signature(function).bind(*[memory] * remembers, *args, **options)
+            call = _signature(function).bind(*[memory] * remembers, *args, **options)
         except TypeError:
-            known = ", ".join(list(signature(function).parameters)[remembers:])
+            known = ", ".join(list(_signature(function).parameters)[remembers:])
             raise self._refusal(f"The function is written {name}({known}).") from None
         x = call.arguments["x"]
         is_column = isinstance(x, Factor) or (isinstance(x, np.ndarray) and x.ndim == 1)

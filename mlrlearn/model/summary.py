@@ -10,6 +10,7 @@ from mlrlearn.model.aliasing import Aliases
 from mlrlearn.model.display import number, p_value
 from mlrlearn.model.inference import overall_f_test
 from mlrlearn.model.workings import Workings, arguments, error_notes
+from mlrlearn.numerics.arrays import Array
 from mlrlearn.theory.covariance import SingularError
 from mlrlearn.theory.inference import Coefficients
 
@@ -76,7 +77,7 @@ def summarise(whole: Workings) -> Summary:
     """Write out the parts of the summary."""
     design, aliases, fit = whole.design, whole.aliases, whole.solution
     sigma, df, missing = fit.sigma2**0.5, fit.df_resid, design.frame.n_missing
-    quartiles = np.quantile(fit.residuals, [0, 0.25, 0.5, 0.75, 1])
+    quartiles = _five_numbers(fit.residuals)
     quartiles[(np.abs(quartiles) < _NOISE * sigma) | fit.is_perfect] = 0
     heading = ["", "Min", "1Q", "Median", "3Q", "Max"]
     label = "Weighted residuals:" if design.weights else "Residuals:"
@@ -100,6 +101,11 @@ def summarise(whole: Workings) -> Summary:
     if fit.is_perfect:
         notes.append("The fit is perfect: standard errors, t and F are made of rounding error.")
     return Summary(_call(whole), residuals, _table(whole._coefficients, aliases), notes)
+
+
+def _five_numbers(e: Array) -> Array:
+    """Give the minimum, the quartiles and the maximum, sooner than np.quantile would."""
+    return np.interp(np.arange(5) * (len(e) - 1) / 4, np.arange(len(e)), np.sort(e))
 
 
 def _call(fit: Workings) -> str:

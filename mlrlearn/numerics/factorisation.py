@@ -199,4 +199,4 @@ def _exact_shift(low: Array, high: Array) -> Array:
 
 def _invert(R: Array) -> Array:
     """Invert a triangular matrix. Columns from a zero pivot onwards mean nothing."""
-    return lapack.dtrtri(R + np.diag(np.diag(R) == 0))[0]
+    return lapack.dtrtri(R + np.diag(R.diagonal() == 0))[0]

@@ -13,22 +13,22 @@ from timing import heading, in_r, made_up, peak_memory, race, row, seconds
 import mlrlearn as mlr
 
 
-def summary():
-    cheddar, formula = mlr.load("cheddar"), "taste ~ Acetic + H2S + Lactic"
+def summary(name, formula):
+    data = mlr.load(name)
 
     def ours():
-        fit = mlr.lm(formula, cheddar)
+        fit = mlr.lm(formula, data)
         str(fit.summary())
         return fit.r2
 
     def theirs():
-        fit = smf.ols(formula, cheddar).fit()
+        fit = smf.ols(formula, data).fit()
         str(fit.summary())
         return fit.rsquared
 
     code = f"s <- summary(lm({formula}, d)); capture.output(print(s)); s$r.squared"
-    peers = {"statsmodels": seconds(theirs), "R": in_r(cheddar, code, 200)}
-    race("Formula to printed summary, 30 × 3", ours, peers)
+    peers = {"statsmodels": seconds(theirs), "R": in_r(data, code, 200)}
+    race(f"Formula to printed summary, {name}", ours, peers)
 
 
 def large_fit(n, k):
@@ -137,7 +137,8 @@ def start_up():
 
 def main():
     heading("Work", "mlrlearn", "Peers (how many times as long)")
-    summary()
+    summary("cheddar", "taste ~ Acetic + H2S + Lactic")
+    summary("warpbreaks", "breaks ~ wool * tension")
     large_fit(10_000, 10)
     large_fit(1_000_000, 20)
     simulation()

@@ -52,11 +52,13 @@ def race(work, ours, peers, rtol=1e-6):
 
 def in_r(data, code, repeats=1, package="stats", setup=""):
     """Time R code on the table `d`, leaving out R's start-up and the reading of the data."""
+    numbers = data.select_dtypes("number")
     parts = "3" if WALL else "1:2"  # elapsed, or user and system
     script = f"""
         if (!require({package}, quietly = TRUE)) quit(status = 3)
-        d <- as.data.frame(matrix(readBin("d.bin", "double", {data.size}), {len(data)}))
-        names(d) <- strsplit("{" ".join(data)}", " ")[[1]]
+        d <- as.data.frame(matrix(readBin("d.bin", "double", {numbers.size}), {len(data)}))
+        names(d) <- strsplit("{" ".join(numbers)}", " ")[[1]]
+        if (file.exists("text.csv")) d <- cbind(d, read.csv("text.csv"))
         {setup}
         work <- function() {{ {code} }}
         answer <- work()
@@ -65,7 +67,9 @@ def in_r(data, code, repeats=1, package="stats", setup=""):
     if not shutil.which("Rscript"):
         return None
     with tempfile.TemporaryDirectory() as folder:
-        data.to_numpy(float).T.tofile(Path(folder, "d.bin"))
+        numbers.to_numpy(float).T.tofile(Path(folder, "d.bin"))
+        if numbers.size < data.size:
+            data.drop(columns=list(numbers)).to_csv(Path(folder, "text.csv"), index=False)
         Path(folder, "work.R").write_text(script, encoding="utf-8")
         done = subprocess.run(["Rscript", "work.R"], cwd=folder, capture_output=True)
         if done.returncode == 3:

@@ -68,7 +68,8 @@ class Scatter:
             ends = max(across[0], up[0]), min(across[-1], up[-1])
             pen.line([at(end, end) for end in ends], width=4, fill=0)
         points = [at(x, y) for x, y in zip(self.x, self.y, strict=True)]
-        pen.line(points if self.joined else [], width=2, fill=0)
+        if self.joined:
+            pen.line(points, width=2, fill=0)
         for x, y in points:
             pen.ellipse([x - _DOT, y - _DOT, x + _DOT, y + _DOT], fill=0)
         file = BytesIO()

@@ -21,7 +21,10 @@ from mlrlearn.errors import MlrError, listing
 
 STUDY_SETTINGS = {
     "@jupyterlab/apputils-extension:notification": {"fetchNews": "false", "checkForUpdates": False},
-    "@jupyterlab/docmanager-extension:plugin": {"defaultViewers": {"markdown": "Markdown Preview"}},
+    "@jupyterlab/docmanager-extension:plugin": {
+        "defaultViewers": {"markdown": "Markdown Preview"},
+        "autosaveInterval": 15,  # seconds of work that a closed terminal can cost
+    },
     # Opening a data file that is not UTF-8 shows an error, as if its upload had failed.
     "@jupyterlab/filebrowser-extension:browser": {"autoOpenUploads": False},
 }

@@ -13,9 +13,9 @@ _RULES = """## How to mark
 - A number in the accepted range, or the right option, earns all the marks of its part.
 - A listed wrong answer, or any wrong method, earns nothing in the part where it first appears.
 - Any other number loses one mark if its working shows the right method, and otherwise all.
-- An error costs marks once. A later answer that follows rightly from it earns all its marks.
-- A proof may take any valid route. Take off a mark for each step whose reason is missing or
-  wrong, and give nothing for what follows a false step."""
+- An error costs marks once. A later number or option that follows rightly from it earns all its
+  marks, even if it is listed as wrong.
+- A proof is marked step by step, as its solution says. What follows a false step earns nothing."""
 
 
 @dataclass(frozen=True)
@@ -39,6 +39,7 @@ def paper(plan: Plan, problems: Sequence[Problem], version: str) -> Document:
         "Answer every question. Show your working, which can earn marks when a number is wrong. "
         "You may use a calculator. The formulas and tables are at the end. "
         f"{wording.ACCURACY} Where a part has options, choose the best one. "
+        "In the proof, cite only what its question allows, and not the formula sheet. "
         "Logarithms are natural. Each question stands alone, and its numbers are made up."
     )
     questions = [

@@ -70,7 +70,7 @@ def _question(problem: Problem, name: str, convert: Convert) -> Element:
     for place, one in enumerate(problem.solved):
         request = convert(f"{wording.by_letter(place, one)} {wording.request(one)}")
         blocks += [request, f"<div>{_gap(one, convert)}</div><br>"]
-    if not all(isinstance(one.form, Choice) for one in problem.solved):
+    if problem.has_numbers:
         blocks.append(convert(f"{wording.ACCURACY} {_TYPING}"))
     blocks.append(convert(wording.critical_values(problem)))
     solution = f"{wording.solution(problem, letters=False)}\n\nSee {problem.kind.section}."

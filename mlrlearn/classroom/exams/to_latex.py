@@ -89,4 +89,6 @@ class Latex(LaTeXRenderer):
         return f"\n\\nopagebreak\\begin{{center}}\n{super().render_table(token)}\\end{{center}}\n"
 
     def render_image(self, token: Image) -> str:
-        return rf"\centerline{{\includegraphics[width=0.7\linewidth]{{{token.src}}}}}"
+        return (
+            rf"\begin{{center}}\includegraphics[width=0.7\linewidth]{{{token.src}}}\end{{center}}"
+        )

@@ -31,7 +31,7 @@ class Plan:
     def formula_sheet(self) -> str:
         """List the formulas of all the kinds that could have been set, and not just of these."""
         return "\n\n".join(
-            f"**Lecture {lecture}**\n\n" + "\n".join(rf"- $\displaystyle {one}$" for one in group)
+            f"**Lecture {lecture}**\n\n" + "\n\n".join(rf"- $\displaystyle {one}$" for one in group)
             for lecture, group in groupby(self.formulas, key=self.formulas.get)
         )
 

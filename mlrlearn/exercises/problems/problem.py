@@ -59,6 +59,11 @@ class Problem:
         """The marks of all the parts."""
         return sum(one.part.marks for one in self.solved)
 
+    @property
+    def has_numbers(self) -> bool:
+        """Whether any part is to be calculated."""
+        return any(isinstance(one.form, Number) for one in self.solved)
+
     def verdict(self, answer: Parts) -> Verdict:
         """Judge an answer as a lab's is judged."""
         exercise = Exercise(

@@ -126,13 +126,14 @@ def test_a_mock_exam_says_nothing_until_it_is_handed_in_and_outlives_a_restart(w
         exam.answer(1)
     paper, problems = repr(exam.start()), exam._problems
     assert "not handed in" in repr(exam.hand_in())
-    assert repr(exam.answer(1, **answers(problems[1], wrong=True))) == repr(
-        exam.answer(1, **answers(problems[1]))
-    )
+    receipts = [repr(exam.answer(1, **answers(problems[1], wrong))) for wrong in (True, False)]
+    assert len({re.sub(r"(• \w+:) \S+", r"\1", receipt) for receipt in receipts}) == 1
+    assert "not accepted" in repr(exam.answer(len(problems), proof="P = X by algebra"))
     assert "open after" in repr(exam.solution(1))
     wait(25)
 
     exam = mlr.mock_exam("1-8", minutes=60)
+    assert "left: 35" in repr(exam)
     assert repr(exam.start()) == paper.replace("left: 60", "left: 35")
     exam.answer(2, **answers(problems[2], wrong=True))
     exam.answer(len(problems), **answers(problems[len(problems)]))
@@ -163,4 +164,4 @@ def test_a_mock_exam_refuses_what_it_could_not_mark():
     with pytest.raises(mlr.MlrError, match="no question 40"):
         exam.answer(40)
     part = exam._problems[1].solved[0].part.name
-    assert "not understood" in repr(exam.answer(1, **{part: object()}))
+    assert "not accepted" in repr(exam.answer(1, **{part: object()}))

@@ -10,7 +10,6 @@ from mlrlearn.exercises import Proof
 from mlrlearn.exercises.problems import Draw, Part, Question, by_hand, kind
 from mlrlearn.exercises.problems.wording import marks
 
-_FEWEST_STEPS = 3
 _DESIGN = r"The matrix $X$ is fixed and $n \times p$, with rank $p$ and a first column of ones."
 _LATEX = {
     "sigma2_hat": r"\hat\sigma^2",
@@ -81,11 +80,11 @@ def _prove(draw: Draw, name: str) -> Question:
     working = (
         f"Start from ${start}$.\n\n" + "\n".join(lines) + "\n\nA step earns its marks if it is "
         "right and has its reason. Steps may be merged, and any other valid route earns all the "
-        "marks. Citing the result itself, or a fact that is neither given nor proved, earns none."
+        "marks. A step that cites the result, or a fact neither given nor proved, earns none."
     )
     ask = f"Prove that ${goal}$. Give a reason for each step."
     typed = "\n".join([start, *(f"= {line}    by {reason}" for line, reason, _, _ in steps)])
-    form = Proof(goal, facts, "\n".join(given), f"{start}\n= ...    by ...", _FEWEST_STEPS)
+    form = Proof(goal, facts, "\n".join(given), f"{start}\n= ...    by ...", len(steps) - 1)
     return Question(
         typeset(text),
         [Part("proof", sum(step[2] for step in steps), typeset(ask), typeset(working))],

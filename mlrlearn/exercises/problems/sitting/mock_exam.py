@@ -2,9 +2,12 @@
 
 import time
 from collections.abc import Callable
+from dataclasses import replace
+from hashlib import sha256
 from typing import Any
 
-from mlrlearn.errors import MlrError, listing
+from mlrlearn.errors import MlrError
+from mlrlearn.exercises.answers.typed_proofs import Proof
 from mlrlearn.exercises.feedback.message_box import AMBER, GREEN, GREY, Line, Notice
 from mlrlearn.exercises.feedback.verdicts import Feedback, standing
 from mlrlearn.exercises.judge import Status, Verdict
@@ -16,13 +19,13 @@ from mlrlearn.exercises.problems.sitting import history, page
 from mlrlearn.exercises.problems.sitting.page import Page
 from mlrlearn.storage import Content, Store
 
-# {paper: {"started": seconds, "handed_in": seconds or None, "answers": {question: {part: value}},
+# {digest: {"started": seconds, "handed_in": seconds or None, "answers": {question: {part: value}},
 #          "in_time": the same, as they stood when the time ran out or the paper was handed in}}
 VERSION = 1
 _COMMANDS = """\
 | Type in a new cell | To |
 |:--|:--|
-| `exam.start()` | see the paper, and start the clock |
+| `exam.start()` | see the paper, and start the clock if it is not running |
 | `exam.formulas()` | see the formula sheet and the tables |
 | `exam.answer(1, ...)` | answer a question; the paper gives each call |
 | `exam.time_left()` | look at the clock |
@@ -31,19 +34,22 @@ _COMMANDS = """\
 
 
 class MockExam(Page):
-    """A paper that says nothing of your answers until you hand it in."""
+    """A paper that does not say whether your numbers are right until you hand it in."""
 
     def __init__(self, lectures: list[int], minutes: int | None, seed: int) -> None:
         plan = plan_paper(bundled().values(), lectures, minutes, "mock", seed)
         self.minutes = plan.minutes
         self._plan = plan
         self._problems = dict(enumerate(plan.problems("mock", seed, lectures, minutes), start=1))
-        self._key = f"{listing(lectures, most=18)}; {minutes}; {seed}"
+        # A later release may draw another paper from this seed, to which the answers do not belong.
+        text = "".join(problem.question.text for problem in self._problems.values())
+        self._key = sha256(text.encode()).hexdigest()
         self._store = Store("mock_exams", VERSION)
-        self._sitting: Content = {}
+        self._sitting: Content = self._store.read().get(self._key, {})
         super().__init__(
             f"**Mock exam {seed}**: {len(self._problems)} questions, "
             f"{wording.marks(self._out_of())}, {self.minutes} minutes.",
+            self._clock() if self._sitting else "",
             _COMMANDS,
         )
 
@@ -78,12 +84,8 @@ class MockExam(Page):
         given = {name: captured[name] for name in _with_status(verdict, Status.BLANK, False)}
         self._update(lambda sitting: self._answered(sitting, str(number), given))
         latest = self._verdict(number, "answers")
-        lines = [
-            Line("?", f"{name}: not understood.", latest.parts[name].advice)
-            for name in _with_status(latest, Status.UNREADABLE)
-        ]
-        blank = _with_status(latest, Status.BLANK)
-        lines += [Line("○", body=f"Still blank: {listing(blank)}.")] if blank else []
+        written = self._sitting["answers"].get(str(number), {})
+        lines = [_receipt(latest, name, written.get(name)) for name in latest.parts]
         return Notice(f"Question {number}: noted", [*lines, Line(body=self._clock())])
 
     def time_left(self) -> Notice:
@@ -127,7 +129,9 @@ class MockExam(Page):
             lead = f"Question {number}, {problem.kind.title}: {marks} of {problem.marks}."
             lines.append(Line(lead=lead, body="" if verdict.attempted else standing(verdict)))
             if verdict.attempted and not verdict.correct:
-                lines += Feedback(verdict, lead, f"Compare `exam.solution({number})`.").lines
+                parts = {name: replace(one, steps=None) for name, one in verdict.parts.items()}
+                lines += Feedback(replace(verdict, parts=parts), lead, "Check your working.").lines
+        lines.append(Line(body="`exam.solution(1)` works the first question through, and so on."))
         headline = f"Mock exam: {in_time} of {wording.marks(self._out_of())}"
         return Notice(headline, lines, GREEN if in_time == self._out_of() else AMBER)
 
@@ -144,7 +148,10 @@ class MockExam(Page):
     def _resume(self) -> None:
         self._sitting = self._store.read().get(self._key) or self._sitting
         if not self._sitting:
-            raise MlrError("The exam has not begun. Run exam.start() when you are ready.")
+            raise MlrError(
+                "This paper has not begun: run exam.start(). To go on with another, give "
+                "mlr.mock_exam the same lectures, minutes and seed as you did then."
+            )
 
     def _begun(self, sitting: Content) -> Content:
         """Go on with a sitting, unless its time ran out with no answer: that was only a look."""
@@ -193,6 +200,16 @@ def mock_exam(lectures: Lectures = "1-18", minutes: int | None = None, seed: int
     45
     """
     return MockExam(choose_lectures(lectures), minutes, seed)
+
+
+def _receipt(verdict: Verdict, name: str, value: object) -> Line:
+    """Say what is written down. A marker would follow a proof that the checker cannot, so warn."""
+    result, is_proof = verdict.parts[name], isinstance(verdict.exercise.parts[name], Proof)
+    if result.status is Status.BLANK:
+        return Line("○", f"{name}: blank.")
+    if result.status is Status.UNREADABLE or (is_proof and result.status is not Status.RIGHT):
+        return Line("?", f"{name}: not accepted.", result.advice)
+    return Line("•", f"{name}:", "The checker accepts it." if is_proof else str(value))
 
 
 def _with_status(verdict: Verdict, status: Status, has: bool = True) -> list[str]:

@@ -53,7 +53,9 @@ def _blank(solved: Solved) -> str:
 def _goal(form: Proof) -> str:
     facts = ", ".join(f"`{fact}`" for fact in form.facts)
     how = (
-        "Type the proof as in the proof lab, with a step and its reason on each line. The goal is "
-        f"`{form.goal}`, and the least number of steps is {form.fewest_steps}."
+        f"Type the proof of `{form.goal}` as in the proof lab, in {form.fewest_steps} steps or "
+        "more. End each line with its reason: `by algebra` for all the rules of matrices, trace, "
+        "mean and variance; `by the definition of` a symbol; or `by` an equation, typed out. Join "
+        "two reasons with `and`."
     )
     return f"{how} You may cite {facts}." if facts else how

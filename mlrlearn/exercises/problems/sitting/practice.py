@@ -20,7 +20,8 @@ from mlrlearn.exercises.sections import LECTURES
 _SEEDS = 10**6
 _HOW_TO_ANSWER = (
     "Copy that code to a new cell, and fill in your answers. Its first line brings back this same "
-    "problem, even after a restart. Then there are `problem.hint()` and `problem.solution()`."
+    "problem, even after a restart. Once you have run it, `problem.hint()` and "
+    "`problem.solution()` are about this problem."
 )
 
 
@@ -40,7 +41,7 @@ class Practice(Page):
             f"**{kind.title}** (lecture {kind.section.lecture}, {wording.marks(problem.marks)}, "
             f"about {kind.minutes} minutes)",
             page.question(problem, f"{again}\nproblem.check("),
-            _HOW_TO_ANSWER if kind.proof else f"{wording.ACCURACY} {_HOW_TO_ANSWER}",
+            f"{wording.ACCURACY} {_HOW_TO_ANSWER}" if problem.has_numbers else _HOW_TO_ANSWER,
             wording.critical_values(problem),
         )
 

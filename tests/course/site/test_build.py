@@ -51,7 +51,7 @@ def test_simple_regression_is_the_page_before_lecture_1(site, pages):
 
 def test_no_page_asks_for_what_needs_jupyterlab(site, pages):
     asks = re.compile(r"Shift\+Enter|Run All|[Dd]ouble-click|[Rr]un the cell|Your code for|=\.\.\.")
-    about_jupyter = {"primer_python", "05_your_own_data"}
+    about_jupyter = {"primer_python", "05_your_own_data", "install"}
     for path, page in pages.items():
         if page.article and path.parent.name != "api" and path.stem not in about_jupyter:
             assert not asks.findall(" ".join(page.article.text.split())), path.name

@@ -25,6 +25,8 @@ def write(path, *cells):
 
 def save(page):
     """Save, and return the notebook that the browser sent."""
+    # Chromium reports a large body only of a request that passes through a route.
+    page.route("**/api/contents/**", lambda route: route.continue_())
     with page.expect_response(
         lambda response: response.request.method == "PUT" and "api/contents" in response.url
     ) as saving:

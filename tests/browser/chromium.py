@@ -1,9 +1,12 @@
 """Starting the system's Chromium, with no network and no work that a test does not need."""
 
+import os
 import re
 import shutil
 from contextlib import contextmanager
+from pathlib import Path
 
+import matplotlib
 import pytest
 
 from tests.browser.readers import PATIENCE
@@ -38,6 +41,19 @@ def launch(playwright, environment=None):
     if not found:
         pytest.skip(f"needs Chromium: none of {', '.join(NAMES)} is on the PATH")
     return playwright.chromium.launch(executable_path=found, args=OPTIONS, env=environment)
+
+
+def launch_with_fonts(playwright, folder, files, family):
+    """Start it as on a machine with only these of matplotlib's fonts. Only Linux obeys."""
+    for file in files:
+        shutil.copy(Path(matplotlib.get_data_path(), "fonts/ttf", file), folder)
+    settings = folder / "fonts.conf"
+    settings.write_text(
+        f"<fontconfig><dir>{folder}</dir><cachedir>{folder}</cachedir><match>"
+        f'<edit name="family" mode="append"><string>{family}</string></edit></match></fontconfig>',
+        encoding="utf-8",
+    )
+    return launch(playwright, os.environ | {"FONTCONFIG_FILE": str(settings)})
 
 
 @contextmanager

@@ -11,11 +11,10 @@ from tests.browser.readers import PATIENCE
 from tests.browser.serving import serving
 
 CURRENT_TAB = ".lm-DockPanel-tabBar .jp-mod-current"
-# Of the notebook in front, since JupyterLab reopens the last visit's tabs behind it.
 # The indicator also says "idle" before there is a kernel, so wait for its name first.
 KERNEL_READY = [
-    ".jp-NotebookPanel:visible .jp-Toolbar-kernelName:has-text('Python 3')",
-    ".jp-NotebookPanel:visible .jp-Notebook-ExecutionIndicator[data-status=idle]",
+    ".jp-Toolbar-kernelName:has-text('Python 3')",
+    ".jp-Notebook-ExecutionIndicator[data-status=idle]",
 ]
 
 
@@ -49,7 +48,13 @@ def choose(page):
 
 
 @pytest.fixture
-def mlrlearn(page, tmp_path):
+def in_front(page):
+    """Find the open notebook. Earlier visits' tabs lie behind it, and count as :visible too."""
+    return lambda: page.locator(f"#{page.locator(CURRENT_TAB).get_attribute('data-id')}")
+
+
+@pytest.fixture
+def mlrlearn(page, in_front, tmp_path):
     """Run the command for a user whose files are in `tmp_path`, and open its page or `notebook`.
 
     It waits for the notebook's kernel, or else for the selector `ready`.
@@ -62,8 +67,12 @@ def mlrlearn(page, tmp_path):
                 page.goto(f"{url}{f'lab/tree/{notebook}' if notebook else ''}?token={token}")
                 if notebook:
                     expect(page.locator(CURRENT_TAB)).to_have_text(PurePosixPath(notebook).name)
-                for selector in [ready] if ready else KERNEL_READY:
-                    expect(page.locator(selector)).to_be_attached()
+                if ready:
+                    expect(page.locator(ready)).to_be_attached()
+                else:
+                    expect(page.locator(CURRENT_TAB)).to_contain_text(".ipynb")
+                    for selector in KERNEL_READY:
+                        expect(in_front().locator(selector)).to_be_attached()
                 yield url
             finally:
                 page.goto("about:blank")

@@ -15,7 +15,7 @@ def has_saved_tab(folder, name):
     return any(f'"current":"notebook:{name}"' in layout.read_text("utf-8") for layout in layouts)
 
 
-def test_the_front_page_opens_on_yesterdays_progress(page, mlrlearn, choose, tmp_path):
+def test_the_front_page_opens_on_yesterdays_progress(page, mlrlearn, choose, in_front, tmp_path):
     cell = new_code_cell('import mlrlearn as mlr\nmlr.lab("cheddar").check(7, sigma2=10.13**2)')
     kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
     (tmp_path / "course").mkdir()
@@ -27,7 +27,7 @@ def test_the_front_page_opens_on_yesterdays_progress(page, mlrlearn, choose, tmp
     with mlrlearn("start", notebook="lectures/00_start_here.ipynb"):
         tabs = page.locator(".lm-DockPanel-tabBar")
         expect(tabs.get_by_text("mine.ipynb")).to_be_visible()
-        front = page.locator(".jp-NotebookPanel:visible")
+        front = in_front()
         shown = front.locator(".jp-OutputArea", has_text="Your progress")
         expect(shown).to_contain_text("The cheddar lab: 1 of 15 exercises right")
         assert "00_start_here.ipynb" not in page.locator(".jp-mod-dirty").all_inner_texts()

@@ -4,11 +4,8 @@ Set SLIDE_PICTURES to a folder to get a picture of each slide.
 """
 
 import os
-import shutil
 import sys
-from pathlib import Path
 
-import matplotlib
 import pytest
 from playwright.sync_api import expect
 
@@ -30,13 +27,7 @@ PICTURES = os.environ.get("SLIDE_PICTURES")
 def bare_browser(playwright, tmp_path_factory):
     """A browser on a machine whose only font is a typewriter's, with no Greek and no maths."""
     folder = tmp_path_factory.mktemp("fonts")
-    shutil.copy(Path(matplotlib.get_data_path(), "fonts/ttf/cmtt10.ttf"), folder)
-    settings = folder / "fonts.conf"
-    settings.write_text(
-        f"<fontconfig><dir>{folder}</dir><cachedir>{folder}</cachedir></fontconfig>",
-        encoding="utf-8",
-    )
-    return chromium.launch(playwright, os.environ | {"FONTCONFIG_FILE": str(settings)})
+    return chromium.launch_with_fonts(playwright, folder, ["cmtt10.ttf"], "cmtt10")
 
 
 @pytest.fixture(scope="module")

@@ -10,7 +10,7 @@ from importlib import import_module
 from importlib.metadata import version
 from tempfile import TemporaryDirectory
 
-PARTS = ["peers", "remedies", "choosing", "checker", "breadth", "commands"]
+PARTS = ["peers", "remedies", "choosing", "checker", "breadth", "commands", "problems"]
 
 if __name__ == "__main__":
     if "--wall" not in sys.argv:

@@ -74,9 +74,10 @@ The estimator of $\theta = {target}$ is $\hat\theta = {estimator}$.""",
                 "variance",
                 2,
                 r"Find the variance of $\hat\theta$.",
-                rf"The weights are squared, and the covariance enters twice: ${num(sigma)}^2 "
-                rf"({a**2} \times {num(c11)} + {b**2} \times {num(c22)} + 2 \times "
-                rf"{bracketed(a * b)} \times {bracketed(c12)}) = {num(variance)}$.",
+                rf"The weights are squared, and the covariance enters twice: "
+                rf"${a**2} \times {num(c11)} + {b**2} \times {num(c22)} + 2 \times "
+                rf"{bracketed(a * b)} \times {bracketed(c12)} = {num(apart + 2 * cross)}$. "
+                rf"Multiply that by $\sigma^2 = {num(sigma**2)}$.",
             ),
             Part(
                 "reading",

@@ -66,4 +66,5 @@ def main():
             with tempfile.TemporaryDirectory() as folder:
                 work(Path(folder), size)
     with tempfile.TemporaryDirectory() as folder:
+        run("copy", folder, "copy", "course")
         run("site", folder, "site", "site")

@@ -25,7 +25,7 @@ _DOT, _TICK = 9, 14
 
 @dataclass(frozen=True)
 class Scatter:
-    """Points, perhaps `joined` in their order, with a line y = 0 or y = x.
+    """Points, with the line y = 0 or y = x.
 
     `alt` says what is plotted. It goes on the paper, so it must not say what the answer is.
     """
@@ -36,7 +36,6 @@ class Scatter:
     y_label: str
     alt: str
     line: Literal["zero", "diagonal", None] = "zero"
-    joined: bool = False
 
     @cached_property
     def png(self) -> bytes:
@@ -67,10 +66,7 @@ class Scatter:
         elif self.line == "diagonal":
             ends = max(across[0], up[0]), min(across[-1], up[-1])
             pen.line([at(end, end) for end in ends], width=4, fill=0)
-        points = [at(x, y) for x, y in zip(self.x, self.y, strict=True)]
-        if self.joined:
-            pen.line(points, width=2, fill=0)
-        for x, y in points:
+        for x, y in map(at, self.x, self.y):
             pen.ellipse([x - _DOT, y - _DOT, x + _DOT, y + _DOT], fill=0)
         file = BytesIO()
         image.save(file, "png", compress_level=3)

@@ -121,7 +121,7 @@ def test_a_rerun_enrols_nobody_twice(course, mlrlearn):
     assert re.findall("Added: .*", output) == [f"Added: Teacher Placeholder ({TEACHER})."]
     assert output.count("They keep the id that they had") == 5
     Path("stripped.csv").write_text("id\n1001\n", encoding="utf-8")
-    assert '"1001" is "0001001"' in assign("stripped.csv")
+    assert '"0001001" and "1001" differ only in the zeros' in assign("stripped.csv")
 
 
 @pytest.mark.parametrize(

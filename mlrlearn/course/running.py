@@ -1,10 +1,10 @@
 """Running a notebook in a kernel of its own."""
 
 import os
-import re
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from click import unstyle
 from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, DeadKernelError
@@ -19,7 +19,6 @@ from mlrlearn.exercises.authoring.worked import with_worked_code
 from mlrlearn.exercises.catalogue import find_lab
 from mlrlearn.exercises.definition import FaultyLab, Lab
 
-_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
 _CONFIRM = "from mlrlearn.exercises.authoring.audit import confirm_worked; confirm_worked(lab)"
 
 
@@ -37,7 +36,7 @@ def run(notebook: NotebookNode, path: Path) -> None:
         with TemporaryDirectory() as folder:  # so that nobody's progress is shown or changed
             client.execute(cleanup_kc=True, env={**os.environ, storage.VARIABLE: folder})
     except (CellExecutionError, DeadKernelError) as error:
-        reason = _COLOUR_CODE.sub("", str(error)).strip()
+        reason = unstyle(str(error)).strip()
         raise MlrError(
             f"Code cell {client.code_cells_executed} of {path} failed, so nothing was stored. "
             f"Mend the cell and try again.\n\n{reason}"

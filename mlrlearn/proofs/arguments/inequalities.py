@@ -109,4 +109,5 @@ def at_least(
 
 
 def _found(squares: Expr | None) -> list[Expr]:
+    """Put what was found in a list, so that `decide` does not take a gap of 0 for a failure."""
     return [] if squares is None else [squares]

@@ -35,14 +35,10 @@ def times(*factors: Expr) -> Expr:
 
 def scaled(number: Expr, expression: Expr) -> Expr:
     """Write a multiple of an expression, with any denominator beneath the whole."""
-    is_fraction = isinstance(number, ex.Quotient)
-    top, bottom = (
-        number.args
-        if is_fraction
-        else sympy.fraction(number)
-        if number.is_commutative
-        else (number, 1)
-    )
+    if isinstance(number, ex.Quotient):
+        top, bottom = number.args
+    else:
+        top, bottom = sympy.fraction(number) if number.is_commutative else (number, 1)
     return times(top, expression) if bottom == 1 else ex.Quotient(times(top, expression), bottom)
 
 
@@ -76,7 +72,7 @@ class Writer:
         return self._hidden.get(letter, letter)
 
     def factored(self, number: Expr) -> Expr:
-        """Multiplicand a number, with n − p and not p − n."""
+        """Factor a number, with n − p and not p − n."""
         factors = []
         for factor in sympy.Mul.make_args(scalars.factored(number)):
             base, exponent = factor.as_base_exp()

@@ -233,6 +233,7 @@ def _in_fractions(matrix: Matrix) -> Matrix:
 
 
 def is_plain(part: Expr) -> bool:
+    """Say whether this is an ordinary symbol, such as n or σ, and not one of the prover's."""
     return type(part) is sympy.Symbol
 
 

@@ -27,7 +27,9 @@ class Inverses:
                 Inverse(matrix, {words.word_of(letter): S.One}, letter.rows, True)
             )
 
-    def find(self, form: Form, size: Expr, was_typed_definite: Callable[[], bool]) -> Form | None:
+    def find(
+        self, form: Form, size: Expr, was_typed_definite: Callable[[], bool] = lambda: False
+    ) -> Form | None:
         """Give the inverse of a matrix, if it is known to have one."""
         algebra, signs = self._algebra, self._signs
         form = algebra.simplify(form)
@@ -90,12 +92,12 @@ class Inverses:
         if not signs.definite or len(negative) != 1 or not words.is_semidefinite(*negative):
             return False
         [word], base = negative, {w: c for w, c in form.items() if w not in negative}
-        if not (signs.is_definite(base, size) and (inverse := self.find(base, size, bool))):
+        if not (signs.is_definite(base, size) and (inverse := self.find(base, size))):
             return False
         for width in range(1, len(word) // 2 + 1):
             middle, rows = word[width:-width], word[-width].shape[0]
             if rows != 1 and words.is_definite(middle):
-                weight = self.find({middle: -form[word]}, rows, bool) or {}
+                weight = self.find({middle: -form[word]}, rows) or {}
                 fitted = algebra.sandwich({word[:width]: S.One}, inverse)
                 if signs.is_definite(algebra.add(weight, fitted, -1), rows):
                     return True
@@ -105,9 +107,7 @@ class Inverses:
         """(AB)⁻¹ = B⁻¹A⁻¹, if the first or the last letter has an inverse, and so has the rest."""
         for split, end in ((1, word[0]), (-1, word[-1])):
             if len(word) > 1 and end.letter.kind in words.INVERTIBLE:
-                left, right = (
-                    self.find({w: S.One}, size, bool) for w in (word[:split], word[split:])
-                )
+                left, right = (self.find({w: S.One}, size) for w in (word[:split], word[split:]))
                 return self._algebra.multiply(right, left) if left and right else None
         return None
 
@@ -119,11 +119,11 @@ class Inverses:
             helpers += [known.matrix, known.inverse] if known.size == size else []
         for letter in letters_of(form):
             if letter.kind in words.INVERTIBLE and letter.rows == size:
-                helpers.append(self.find({words.word_of(letter): S.One}, size, bool) or ONE)
+                helpers.append(self.find({words.word_of(letter): S.One}, size) or ONE)
         for helper in [*helpers, algebra.transpose(form)]:
             for order in (1, -1):
                 product = algebra.multiply(*[helper, form][::order])
-                if signs.is_definite(product, size) and (inverse := self.find(product, size, bool)):
+                if signs.is_definite(product, size) and (inverse := self.find(product, size)):
                     return algebra.multiply(*[inverse, helper][::order])
         return None
 
@@ -135,7 +135,7 @@ class Inverses:
             return None
         for update in (outer, dict([next(reversed(outer.items()))])):
             base = {word: c for word, c in form.items() if word not in update}
-            if (inverse := self.find(base, size, bool)) is None:
+            if (inverse := self.find(base, size)) is None:
                 continue
             step = algebra.multiply(inverse, update)
             number = value_of(algebra.trace(step, size))

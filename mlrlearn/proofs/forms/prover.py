@@ -79,10 +79,10 @@ class Prover:
             self.signs.positive.append(value)
 
     def _refuse_events(self) -> None:
-        for given in self._events:
+        if self._events:
             raise ProofError(
-                f"{given} is random and may be negative. To assume that it is positive would "
-                "change the distribution of the errors."
+                f"{self._events[0]} is random and may be negative. To assume that it is positive "
+                "would change the distribution of the errors."
             )
 
     def _is_rarely_zero(self, number: Expr) -> bool:

@@ -185,7 +185,7 @@ class Signs:
         constant = value_of(algebra.add(form, algebra.sandwich(vector, matrix), -1))
         for symbol, value in list(algebra.values.items()):
             if isinstance(symbol, Closed) and value == 1:
-                for word in {symbol.word: 0, words.transpose(symbol.word): 0}:
+                for word in dict.fromkeys([symbol.word, words.transpose(symbol.word)]):
                     if word[-1] == (z, False):
                         inner = word[1:-1] if word[0].letter == z else words.gram(word[:-1])
                         yield vector, algebra.add(matrix, {inner: constant})

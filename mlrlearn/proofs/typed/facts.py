@@ -13,6 +13,7 @@ from mlrlearn.proofs.expressions.notation import TEXT
 from mlrlearn.proofs.expressions.symbols import parts_of
 from mlrlearn.proofs.forms.letters import LetterProver
 from mlrlearn.proofs.forms.prover import Pair
+from mlrlearn.proofs.forms.words import SYMMETRIC
 from mlrlearn.proofs.model import LinearModel
 from mlrlearn.proofs.refusals import Budget, ProofError
 
@@ -89,7 +90,7 @@ def assumptions(declared: Sequence[Expr]) -> list[Pair]:
             found += [(_m.Cov(symbol, other), S.Zero) for other in random]
             random.append(symbol)
         elif isinstance(symbol, ex.Letter):
-            if symbol.kind in ("symmetric", "positive definite", "projection"):
+            if symbol.kind in SYMMETRIC:
                 found.append((symbol.T, symbol))
             if symbol.kind == "projection":
                 found.append((symbol * symbol, symbol))

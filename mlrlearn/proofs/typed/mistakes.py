@@ -35,7 +35,7 @@ MISTAKES = {
 
 
 def named(error: ProofError, mistake: str | None) -> ProofError:
-    """Put the explanation of a mistake after the first line of a refusal."""
+    """Put the explanation of a mistake before the message of a refusal."""
     if mistake is None:
         return error
     return error.reworded(f"{MISTAKES[mistake]}\n{error}", mistake=mistake)

@@ -100,10 +100,8 @@ def _name(typed: str, scope: Scope) -> Readings:
     letter, _, subscript = name.partition("_")
     if name == "I":
         return [ex.Identity(size) for size in scope.sizes]
-    if letter == "I" and not typed.endswith(("I0", "I1")):
-        sizes = [size for size in scope.sizes if str(size) == subscript]
-        if sizes:
-            return [ex.Identity(sizes[0])]
+    if letter == "I" and (sizes := [size for size in scope.sizes if str(size) == subscript]):
+        return [ex.Identity(sizes[0])]
     if name == "sigma^2":
         return [ex.Power(_m.sigma, 2)]
     found = [scope.symbols[name]] if name in scope.symbols else []

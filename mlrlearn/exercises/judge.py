@@ -1,5 +1,6 @@
 """Judging an answer. Checking in a notebook and grading a class both come through here."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
 from typing import TYPE_CHECKING, Any
@@ -72,9 +73,14 @@ class Verdict:
         return self.score == 1 and not self.complaints
 
     @property
+    def tried(self) -> dict[str, Result]:
+        """The results of the parts that were answered."""
+        return {name: part for name, part in self.parts.items() if part.status is not Status.BLANK}
+
+    @property
     def attempted(self) -> bool:
         """Whether any part was answered."""
-        return any(part.status is not Status.BLANK for part in self.parts.values())
+        return bool(self.tried)
 
     @property
     def mistakes(self) -> list[Mistake]:
@@ -100,11 +106,22 @@ def judge(exercise: Exercise, data: Study, answer: Parts) -> Verdict:
     for name, mistake in diagnose(exercise, data, read).items():
         if mistake or parts[name].status in (Status.RIGHT, Status.NEAR):
             parts[name] = Result(Status.WRONG, mistake=mistake)
-    strays = [name for name in answer if name not in exercise.parts]
-    complaints = tuple(
-        str(unknown('There is no part "{name}".', name, exercise.parts)) for name in strays
-    )
-    return Verdict(exercise, parts, complaints)
+    return Verdict(exercise, parts, misnamed(answer, exercise.parts))
+
+
+def misnamed(answer: Parts, parts: Collection[str]) -> tuple[str, ...]:
+    """Complain of each name in an answer that is not one of the parts."""
+    strays = [name for name in answer if name not in parts]
+    return tuple(str(unknown('There is no part "{name}".', name, parts)) for name in strays)
+
+
+def name_each_part(opening: str, parts: Collection[str]) -> str:
+    """Complain of a value that was passed with no name.
+
+    >>> name_each_part("lab.check(6, ", ["f", "df"])
+    'Name each part, as in `lab.check(6, f=..., df=...)`.'
+    """
+    return f"Name each part, as in `{opening}{', '.join(f'{name}=...' for name in parts)})`."
 
 
 def _judge_part(

@@ -10,7 +10,7 @@ from mlrlearn.exercises.feedback import overviews
 from mlrlearn.exercises.feedback.message_box import Line, Notice
 from mlrlearn.exercises.feedback.solution import Solution
 from mlrlearn.exercises.feedback.verdicts import Feedback
-from mlrlearn.exercises.judge import Status, judge
+from mlrlearn.exercises.judge import judge, name_each_part
 from mlrlearn.exercises.progress import Progress, key_for
 
 
@@ -44,12 +44,10 @@ class Session:
         exercise = self._lab.exercise(number)
         verdict = judge(exercise, self._study, parts)
         latest = self.latest[exercise.number]
-        tried = {name: one for name, one in verdict.parts.items() if one.status is not Status.BLANK}
-        self.latest[exercise.number] = replace(latest, parts=latest.parts | tried)
-        self._progress.record(exercise.number, tried)
+        self.latest[exercise.number] = replace(latest, parts=latest.parts | verdict.tried)
+        self._progress.record(exercise.number, verdict.tried)
         if unnamed:
-            blanks = ", ".join(f"{name}=..." for name in exercise.parts)
-            complaint = f"Name each part, as in `lab.check({exercise.number}, {blanks})`."
+            complaint = name_each_part(f"lab.check({exercise.number}, ", exercise.parts)
             verdict = replace(verdict, complaints=(complaint, *verdict.complaints))
         return Feedback(verdict)
 

@@ -15,11 +15,12 @@ from mlrlearn.classroom.student.ledger import Ledger
 from mlrlearn.classroom.student.records import MEDIA_TYPE, Record, Stamp
 from mlrlearn.classroom.student.saved_notebook import Work
 from mlrlearn.classroom.student.sheet import Sheet, open_sheet
-from mlrlearn.errors import MlrError, listing, unknown
+from mlrlearn.errors import MlrError, listing
 from mlrlearn.exercises.answers.capture import is_blank
 from mlrlearn.exercises.answers.forms import Choice
 from mlrlearn.exercises.authoring.options import lettered
 from mlrlearn.exercises.feedback.message_box import Line
+from mlrlearn.exercises.judge import misnamed, name_each_part
 
 MOST_REPEATED = 100_000  # characters of a record that is repeated under every check
 _LASTING = "mlrlearn_display"  # by which our JupyterLab extension finds an output after a reload
@@ -67,14 +68,9 @@ class Assignment:
             and not fault_of(forms[name], held)
         }
         self._ledger.enter(number, {name: given[name] for name in given if name not in refused})
-        complaints = [
-            str(unknown('There is no part "{name}".', name, forms))
-            for name in parts
-            if name not in forms
-        ]
+        complaints = misnamed(parts, forms)
         if unnamed:
-            blanks = ", ".join(f"{name}=..." for name in forms)
-            complaints.append(f"Name each part, as in `lab.check({number}, {blanks})`.")
+            complaints += (name_each_part(f"lab.check({number}, ", forms),)
         receipt = Receipt(number, forms, self._ledger.values(number), complaints, refused)
         record = self._ledger.record()
         if len(record.to_text()) > MOST_REPEATED:

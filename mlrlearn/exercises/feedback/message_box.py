@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from html import escape
 
-from mlrlearn.exercises.sections import Reading, Section, nearby_lectures
+from mlrlearn.exercises.sections import Citation, Reading, nearby_lectures
 from mlrlearn.model.display import html_block
 
 _BOX = "border-left: 4px solid {}; padding: 0.3em 0 0.3em 0.9em; max-width: 50em; line-height: 1.5"
@@ -24,7 +24,7 @@ class Line:
     mark: str = ""
     lead: str = ""
     body: str = ""
-    section: Section | Reading | None = None
+    section: Citation = None
     link: str = ""  # where the words in bold lead, from the lectures' folder
 
     def text(self) -> str:

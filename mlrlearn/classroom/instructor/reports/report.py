@@ -27,10 +27,8 @@ from mlrlearn.errors import MlrError
 from mlrlearn.exercises.feedback.message_box import laid_out
 from mlrlearn.exercises.feedback.verdicts import MARKS, WORDS
 from mlrlearn.exercises.judge import Status
-from mlrlearn.exercises.sections import LECTURES, Reading, Section
+from mlrlearn.exercises.sections import LECTURES, Citation, Reading, Section
 from mlrlearn.text import anchor
-
-Source = Section | Reading | None
 
 MOST_MISTAKES = 15
 _WEB = ("https://", "http://")
@@ -115,16 +113,16 @@ class Report:
             median=median(scores) if scores else None,
         )
 
-    def _page(self, name: str, sections: Iterable[Source], **values: Any) -> bytes:
+    def _page(self, name: str, sections: Iterable[Citation], **values: Any) -> bytes:
         page = self._templates.get_template(name).render(readings=self._quoted(sections), **values)
         return page.encode("utf-8", errors="replace")
 
-    def _quoted(self, sections: Iterable[Source]) -> list[Section]:
+    def _quoted(self, sections: Iterable[Citation]) -> list[Section]:
         """List the lectures' sections that a page quotes, because it has no site to link to."""
         lectured = dict.fromkeys(one for one in sections if isinstance(one, Section))
         return [] if self._site else sorted(lectured, key=lambda section: section.lecture)
 
-    def _font(self, sections: Iterable[Source]) -> str:
+    def _font(self, sections: Iterable[Citation]) -> str:
         quoted = "".join(map(beginning, self._quoted(sections)))
         return fonts.embedded_math(quoted) if "<math" in quoted else ""
 
@@ -137,7 +135,7 @@ class Report:
         return f"#{LECTURES[section.lecture]}-{anchor(section.heading)}"
 
 
-def _to_read(grade: Grade) -> list[Source]:
+def _to_read(grade: Grade) -> list[Citation]:
     return [
         summary.section_of(part.mistake, verdict)
         for verdict in grade.verdicts

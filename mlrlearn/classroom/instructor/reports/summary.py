@@ -9,7 +9,7 @@ from mlrlearn.classroom.instructor.grading.grade import Grade
 from mlrlearn.classroom.instructor.grading.marking import ORIGINAL_DATA
 from mlrlearn.exercises.definition import Exercise, Mistake
 from mlrlearn.exercises.judge import Verdict
-from mlrlearn.exercises.sections import Reading, Section
+from mlrlearn.exercises.sections import Citation
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class Tally:
     """A mistake, with the number of students who made it and the exercises where they did."""
 
     mistake: Mistake
-    section: Section | Reading | None
+    section: Citation
     students: int
     exercises: list[int]
 
@@ -68,7 +68,7 @@ def commonest(grades: Sequence[Grade]) -> list[Tally]:
     return sorted(tallies, key=lambda tally: (-tally.students, tally.exercises))
 
 
-def section_of(mistake: Mistake | None, verdict: Verdict) -> Section | Reading | None:
+def section_of(mistake: Mistake | None, verdict: Verdict) -> Citation:
     """Choose what to read again after a wrong answer. Using the wrong data calls for nothing."""
     if mistake is ORIGINAL_DATA:
         return None

@@ -81,7 +81,7 @@ class MockExam(Page):
             blanks = ", ".join(f"{name}=..." for name in verdict.parts)
             raise MlrError(f"Name the parts as in exam.answer({number}, {blanks}).")
         captured = verdict.exercise.capture(parts)
-        given = {name: captured[name] for name in _with_status(verdict, Status.BLANK, False)}
+        given = {name: captured[name] for name in verdict.tried}
         self._update(lambda sitting: self._answered(sitting, str(number), given))
         latest = self._verdict(number, "answers")
         written = self._sitting["answers"].get(str(number), {})
@@ -185,9 +185,9 @@ class MockExam(Page):
         return self._problems[number].verdict(self._sitting[which].get(str(number), {}))
 
     def _marks(self, number: int, which: str) -> int:
-        right = _with_status(self._verdict(number, which), Status.RIGHT)
+        results = self._verdict(number, which).parts
         parts = (one.part for one in self._problems[number].solved)
-        return sum(part.marks for part in parts if part.name in right)
+        return sum(part.marks for part in parts if results[part.name].status is Status.RIGHT)
 
     def _out_of(self) -> int:
         return sum(problem.marks for problem in self._problems.values())
@@ -210,7 +210,3 @@ def _receipt(verdict: Verdict, name: str, value: object) -> Line:
     if result.status is Status.UNREADABLE or (is_proof and result.status is not Status.RIGHT):
         return Line("?", f"{name}: not accepted.", result.advice)
     return Line("•", f"{name}:", "The checker accepts it." if is_proof else str(value))
-
-
-def _with_status(verdict: Verdict, status: Status, has: bool = True) -> list[str]:
-    return [name for name, part in verdict.parts.items() if (part.status is status) == has]

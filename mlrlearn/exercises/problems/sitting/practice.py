@@ -7,7 +7,7 @@ from pathlib import Path
 from mlrlearn.errors import unknown
 from mlrlearn.exercises.feedback.message_box import Line, Notice
 from mlrlearn.exercises.feedback.verdicts import Feedback, standing
-from mlrlearn.exercises.judge import Status, Verdict
+from mlrlearn.exercises.judge import Status, Verdict, name_each_part
 from mlrlearn.exercises.problems import wording
 from mlrlearn.exercises.problems.bank import Lectures, bank, choose_lectures
 from mlrlearn.exercises.problems.problem import Problem, draw_problem, generator
@@ -54,8 +54,7 @@ class Practice(Page):
         verdict = self._problem.verdict(parts)
         self._note(verdict)
         if unnamed:
-            blanks = ", ".join(f"{name}=..." for name in self.parts)
-            complaint = f"Name each part, as in `problem.check({blanks})`."
+            complaint = name_each_part("problem.check(", self.parts)
             verdict = replace(verdict, complaints=(complaint, *verdict.complaints))
         headline = f"{self._problem.kind.title}: {standing(verdict)}"
         return Feedback(verdict, headline, "Check your working, or try `problem.hint()`.")
@@ -79,11 +78,10 @@ class Practice(Page):
         return page.solution(self._problem, f"**{self._problem.kind.title}: the solution**")
 
     def _note(self, verdict: Verdict) -> None:
-        tried = {name: one for name, one in verdict.parts.items() if one.status is not Status.BLANK}
-        self._latest = replace(self._latest, parts=self._latest.parts | tried)
+        self._latest = replace(self._latest, parts=self._latest.parts | verdict.tried)
         if self._latest.correct:
             history.record(self._problem.kind, Status.RIGHT)
-        elif any(one.status is Status.WRONG for one in tried.values()):
+        elif any(one.status is Status.WRONG for one in verdict.parts.values()):
             history.record(self._problem.kind, Status.WRONG)
 
 

@@ -65,7 +65,8 @@ def tables(lookups: Iterable[Lookup]) -> list[str]:
 
 
 def _table(law: Law, tail: float, needed: list[Lookup]) -> str:
-    blocks = {(int(one.df) - 1) // _BLOCK for one in needed if one.df < math.inf} or {4}
+    finite = [one.df for one in needed if one.df < math.inf] or [30]  # z alone gets rows too
+    blocks = {(int(df) - 1) // _BLOCK for df in finite}
     dfs: list[float] = [
         _BLOCK * block + row + 1 for block in sorted(blocks) for row in range(_BLOCK)
     ]

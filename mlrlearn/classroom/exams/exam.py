@@ -51,7 +51,7 @@ def write_exam(
     plan = plan_paper(bank(kinds).values(), choose_lectures(lectures), minutes, "exam", seed)
     options = (
         f"--lectures {''.join(lectures.split())} --minutes {plan.minutes} --versions {versions} "
-        f"--seed {seed}" + (f" --kinds {kinds.name}" if kinds else "")
+        f"--seed {seed}" + (f' --kinds "{kinds.name}"' if kinds else "")
     )
     texts: dict[str, Document] = {}
     figures: dict[str, bytes] = {}

@@ -4,9 +4,9 @@ import re
 import unicodedata
 
 from mistletoe.base_renderer import BaseRenderer
-from mistletoe.block_token import BlockCode, Document, Heading, Table
+from mistletoe.block_token import BlockCode, Document, Heading, Quote, Table
 from mistletoe.latex_renderer import LaTeXRenderer
-from mistletoe.span_token import Image, InlineCode, RawText
+from mistletoe.span_token import AutoLink, Image, InlineCode, Link, RawText
 
 from mlrlearn.classroom.exams.formulas import Math
 
@@ -81,6 +81,14 @@ class Latex(LaTeXRenderer):
     def render_block_code(self, token: BlockCode) -> str:
         lines = (rf"\mbox{{{text(line).replace(' ', '~')}}}" for line in token.content.splitlines())
         return "\n\\begin{flushleft}\\ttfamily\n" + "\\\\\n".join(lines) + "\n\\end{flushleft}\n"
+
+    def render_quote(self, token: Quote) -> str:
+        return f"\n\\begin{{quote}}{self.render_inner(token)}\\end{{quote}}\n"
+
+    def render_link(self, token: Link | AutoLink) -> str:
+        return self.render_inner(token)  # on paper, only its words are of use
+
+    render_auto_link = render_link
 
     def render_heading(self, token: Heading) -> str:
         return f"\n\\subsection*{{{self.render_inner(token)}}}\n"

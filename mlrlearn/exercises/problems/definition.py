@@ -71,6 +71,8 @@ def kind(
         raise unknown('There is no section "{name}".', section, SECTIONS, advice)
     if not isinstance(minutes, int) or minutes < 1:
         raise MlrError(f'Give "{title}" a whole number of minutes, not {minutes}.')
+    if isinstance(formulas, str):
+        raise MlrError(f'Give the formulas of "{title}" as a list, even if there is only one.')
     cited = SECTIONS[section] if isinstance(section, str) else section
     return lambda make: Kind(make.__name__, title, cited, minutes, formulas, make, proof)
 

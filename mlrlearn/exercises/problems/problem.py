@@ -1,6 +1,7 @@
 """Drawing a problem of some kind from a seed, again and again until it is a fair one."""
 
 import math
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from hashlib import sha256
@@ -24,6 +25,7 @@ from mlrlearn.exercises.problems.writing.printing import rounded
 MOST_DRAWS = 300
 _EXACT_DIGITS = 10  # later digits are rounding noise, which would turn 1 into 0.999…
 _NOISE = 1e-9
+_CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f]\w*")  # what Python makes of "\beta" or "\times"
 
 
 @dataclass(frozen=True)
@@ -91,6 +93,7 @@ def draw_problem(kind: Kind, *seed: object) -> Problem:
         draw = Draw(rng)
         try:
             question = kind.make(draw)
+            _check_texts(kind, question)
             return Problem(kind, question, list(_solve(question)), draw.lookups)
         except Unfair as unfair:
             last = unfair
@@ -98,6 +101,22 @@ def draw_problem(kind: Kind, *seed: object) -> Problem:
             cause = str(error) if isinstance(error, MlrError) else repr(error)
             raise FaultyLab(f"The kind {kind.id} has a fault. {cause}") from error
     raise FaultyLab(f"The kind {kind.id} gave no fair problem in {MOST_DRAWS} draws. {last}")
+
+
+def _check_texts(kind: Kind, question: Question) -> None:
+    """Refuse text that would reach a paper garbled, or not at all."""
+    texts = [kind.title, *kind.formulas, question.text]
+    for part in question.parts:
+        texts += [part.ask, part.working]
+        if isinstance(form := question.recipe.parts.get(part.name), Choice):
+            if len(form.texts) != len(form.options):
+                raise MlrError(f"The options of {part.name} have no texts. Use `draw.options`.")
+            texts += form.texts
+    if found := _CONTROL.search("\n".join(texts)):
+        raise MlrError(
+            f"Python has read the start of {found[0]!r} as a hidden character. Put an r before "
+            r'each string that has a backslash, as in r"$\beta$".'
+        )
 
 
 def _solve(question: Question) -> Iterator[Solved]:

@@ -19,7 +19,7 @@ NOTATION = (
     r"The model is $Y = X\beta + \varepsilon$, with $n$ rows and $p = k + 1$ columns in $X$. "
     "SSE is the residual sum of squares, SSR that of the regression, and SST the total."
 )
-_MARKUP = re.compile(r"(`[^`]*`)|[\\*_$<&\[]")  # code is matched only to be passed over
+_MARKUP = re.compile(r"(`[^`]*`)|[\\*_$<&\[\]]")  # code is matched only to be passed over
 
 Label = Callable[[int, Solved], str]
 
@@ -45,7 +45,7 @@ def given(problem: Problem, figure_file: str = "") -> str:
     if figure is None:
         return text
     if figure_file:
-        return f"{text}\n\n![{figure.alt}]({figure_file})"
+        return f"{text}\n\n![{_escaped(figure.alt)}]({figure_file})"
     address = f"data:image/png;base64,{b64encode(figure.png).decode()}"
     return f'{text}\n\n<img alt="{escape(figure.alt)}" width="{scatter.WIDTH}" src="{address}">'
 
@@ -105,10 +105,10 @@ def shown(answer: Answer) -> str:
 
 
 def cause(wrong: Answer) -> str:
-    """Name and explain the mistake behind a wrong answer. Its plain text is escaped."""
+    """Name and explain the mistake behind a wrong answer."""
     assert wrong.mistake
-    name, explanation = (
-        _MARKUP.sub(lambda found: found[1] or f"\\{found[0]}", text)
-        for text in (wrong.mistake.name, wrong.mistake.explanation)
-    )
-    return f"**{name}**. {explanation}"
+    return f"**{_escaped(wrong.mistake.name)}**. {_escaped(wrong.mistake.explanation)}"
+
+
+def _escaped(plain: str) -> str:
+    return _MARKUP.sub(lambda found: found[1] or f"\\{found[0]}", plain)

@@ -112,6 +112,8 @@ def test_an_instructors_kinds_are_set_and_practised_and_their_text_stays_text(
     page = read(tmp_path / "e/solutions_A.html")
     assert not re.search("<script|<i>|<b>", page)
     assert all(text in unescape(page) for text in (TITLE, "costs $5 or $6, 100% <script>", "*z*"))
+    assert '<img alt="Costs on (0, 1]"' in page
+    assert f'--kinds "{own_kinds.name}"' in unescape(page)
     problem = mlr.practice(kind="residual_error", kinds=own_kinds)
     n, sse = map(float, re.findall(r"(?:n = |is \$)([\d.]+)", repr(problem)))
     assert "SSE/n for" in repr(problem.check(sigma=(sse / n) ** 0.5))

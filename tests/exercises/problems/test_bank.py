@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from mlrlearn.errors import MlrError
-from mlrlearn.exercises import Count, End, FStatistic, Number, Proportion, known
+from mlrlearn.exercises import Choice, Count, End, FStatistic, Number, Proportion, known
 from mlrlearn.exercises.answers.precision import Match
 from mlrlearn.exercises.problems import Part, Question, by_hand, kind
 from mlrlearn.exercises.problems.bank import bundled
@@ -76,6 +76,23 @@ def test_a_draw_on_which_a_mistake_is_right_or_nearly_is_made_again():
 def test_a_faulty_kind_is_named_with_the_cause(right, message):
     with pytest.raises(MlrError, match=message):
         draw_problem(simple(right, 2), 0)
+
+
+@pytest.mark.parametrize(
+    ("text", "formulas", "form", "message"),
+    [
+        ("Find $\beta$.", [], Number(), "Put an r before"),
+        ("Given.", ["2 \times 3"], Number(), "Put an r before"),
+        ("Given.", [], Choice("ab", ["$\frac12$", "1"]), "Put an r before"),
+        ("Given.", "s = 1", Number(), "as a list"),
+        ("Given.", [], Choice(), "draw.options"),
+    ],
+)
+def test_a_kind_that_would_print_garbled_is_refused(text, formulas, form, message):
+    recipe = by_hand({"x": "a" if isinstance(form, Choice) else 1}, hint="Think.", x=form)
+    question = Question(text, [Part("x", 1, "Find it.", "So.")], recipe)
+    with pytest.raises(MlrError, match=message):
+        draw_problem(kind("Odd", "t_test", minutes=3, formulas=formulas)(lambda _: question), 0)
 
 
 @pytest.mark.parametrize("first", LECTURES)

@@ -149,6 +149,13 @@ def test_a_mock_exam_says_nothing_until_it_is_handed_in_and_outlives_a_restart(w
     assert mlr.practice("1-8").kind == problems[2].kind.id
 
 
+@pytest.mark.parametrize("damaged", ["x", [1], {"started": 1.0}])
+def test_a_damaged_sitting_of_a_mock_exam_starts_afresh(damaged):
+    mlr.mock_exam(6, minutes=30).start()
+    history.Store("mock_exams", 1).update(lambda sittings: dict.fromkeys(sittings, damaged))
+    assert "Minutes left: 30." in repr(mlr.mock_exam(6, minutes=30).start())
+
+
 def test_a_mere_look_at_a_mock_exam_does_not_use_it_up(wait):
     mlr.mock_exam(6, minutes=30).start()
     wait(1000)

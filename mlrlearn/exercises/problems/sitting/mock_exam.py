@@ -45,7 +45,7 @@ class MockExam(Page):
         text = "".join(problem.question.text for problem in self._problems.values())
         self._key = sha256(text.encode()).hexdigest()
         self._store = Store("mock_exams", VERSION)
-        self._sitting: Content = self._store.read().get(self._key, {})
+        self._sitting = self._own(self._store.read())
         super().__init__(
             f"**Mock exam {seed}**: {len(self._problems)} questions, "
             f"{wording.marks(self._out_of())}, {self.minutes} minutes.",
@@ -139,14 +139,21 @@ class MockExam(Page):
         """Change the sitting on disk, where another kernel may have added to it, or else here."""
 
         def changed(sittings: Content) -> Content:
-            self._sitting = change(sittings.get(self._key) or self._sitting)
+            self._sitting = change(self._own(sittings) or self._sitting)
             return sittings | {self._key: self._sitting}
 
         if not self._store.update(changed):
             self._sitting = change(self._sitting)
 
+    def _own(self, sittings: Content) -> Content:
+        """Find this paper's sitting. A damaged one counts as none."""
+        match sittings.get(self._key):
+            case {"started": float(), "handed_in": _, "answers": dict(), "in_time": dict()}:
+                return sittings[self._key]
+        return {}
+
     def _resume(self) -> None:
-        self._sitting = self._store.read().get(self._key) or self._sitting
+        self._sitting = self._own(self._store.read()) or self._sitting
         if not self._sitting:
             raise MlrError(
                 "This paper has not begun: run exam.start(). To go on with another, give "

@@ -1,9 +1,19 @@
 """The glossary in JupyterLab."""
 
+import pytest
 from playwright.sync_api import expect
 
 from mlrlearn import notebooks
 from mlrlearn.paths import COURSE
+from tests.browser import chromium
+
+
+@pytest.fixture(scope="module")
+def browser(playwright, tmp_path_factory):
+    """One with DejaVu, which is wider than other systems' fonts, whatever this machine has."""
+    files = [f"DejaVuSans{kind}.ttf" for kind in ("", "-Bold", "-Oblique", "Mono")]
+    folder = tmp_path_factory.mktemp("fonts")
+    return chromium.launch_with_fonts(playwright, folder, files, "DejaVu Sans")
 
 
 def test_every_table_fits_beside_the_file_list_on_a_small_laptop(page, mlrlearn):
@@ -13,4 +23,5 @@ def test_every_table_fits_beside_the_file_list_on_a_small_laptop(page, mlrlearn)
         tables = page.locator(".jp-RenderedMarkdown table:visible")
         expect(tables).to_have_count(sum(cell.source.count("\n|:--") for cell in cells))
         excess = "table => table.parentElement.scrollWidth - table.parentElement.clientWidth"
-        assert [table.inner_text() for table in tables.all() if table.evaluate(excess)] == []
+        widths = [(table.evaluate(excess), table.inner_text()) for table in tables.all()]
+        assert [(pixels, text) for pixels, text in widths if pixels] == []

@@ -6,7 +6,7 @@ import unicodedata
 from mistletoe.base_renderer import BaseRenderer
 from mistletoe.block_token import BlockCode, Document, Heading, Quote, Table
 from mistletoe.latex_renderer import LaTeXRenderer
-from mistletoe.span_token import AutoLink, Image, InlineCode, Link, RawText
+from mistletoe.span_token import AutoLink, Image, InlineCode, Link, RawText, Strikethrough
 
 from mlrlearn.classroom.exams.formulas import Math
 
@@ -89,6 +89,9 @@ class Latex(LaTeXRenderer):
         return self.render_inner(token)  # on paper, only its words are of use
 
     render_auto_link = render_link
+
+    def render_strikethrough(self, token: Strikethrough) -> str:
+        return f"{text('~~')}{self.render_inner(token)}{text('~~')}"  # it would need a package
 
     def render_heading(self, token: Heading) -> str:
         return f"\n\\subsection*{{{self.render_inner(token)}}}\n"

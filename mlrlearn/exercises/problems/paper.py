@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby, zip_longest
+from numbers import Integral
 
 from mlrlearn.errors import MlrError
 from mlrlearn.exercises.problems.bank import bundled
@@ -43,6 +44,8 @@ def plan_paper(
 
     With no duration, a paper takes 90 minutes, or less if these lectures cannot fill them.
     """
+    if minutes is not None and not isinstance(minutes, Integral):
+        raise MlrError(f"Give the duration as a whole number of minutes, and not {minutes!r}.")
     taught = [kind for kind in kinds if kind.section.lecture <= max(lectures)]
     pool = [kind for kind in taught if kind.section.lecture in lectures and not kind.proof]
     proofs = [kind for kind in taught if kind.proof]

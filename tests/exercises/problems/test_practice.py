@@ -5,6 +5,7 @@ import subprocess
 import sys
 import time
 
+import numpy as np
 import pytest
 
 import mlrlearn as mlr
@@ -102,6 +103,13 @@ def test_a_bad_lecture_is_refused(lecture, message):
         mlr.practice(lecture)
 
 
+def test_a_seed_or_duration_must_be_a_whole_number():
+    assert repr(mlr.practice(6, seed=np.int64(3))) == repr(mlr.practice(6, seed=3))
+    for call in (lambda: mlr.practice(6, seed="a"), lambda: mlr.mock_exam(minutes="60")):
+        with pytest.raises(mlr.MlrError, match="whole number"):
+            call()
+
+
 def test_a_problem_waits_for_nothing_slow():
     code = (
         "import sys, mlrlearn as mlr; from mlrlearn.exercises.problems.bank import bundled\n"
@@ -168,7 +176,7 @@ def test_a_mock_exam_refuses_what_it_could_not_mark():
     for call in (lambda: exam.answer(1, wrong_name=1), lambda: exam.answer(1, 2.5)):
         with pytest.raises(mlr.MlrError, match=r"Name the parts as in exam\.answer\(1, "):
             call()
-    with pytest.raises(mlr.MlrError, match="no question 40"):
+    with pytest.raises(mlr.MlrError, match="and not 40"):
         exam.answer(40)
     part = exam._problems[1].solved[0].part.name
     assert "not accepted" in repr(exam.answer(1, **{part: object()}))

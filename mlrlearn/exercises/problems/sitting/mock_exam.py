@@ -185,7 +185,7 @@ class MockExam(Page):
 
     def _problem(self, number: int) -> Problem:
         if number not in self._problems:
-            raise MlrError(f"There is no question {number}. The paper has {len(self._problems)}.")
+            raise MlrError(f"The questions are 1 to {len(self._problems)}, and not {number!r}.")
         return self._problems[number]
 
     def _verdict(self, number: int, which: str) -> Verdict:

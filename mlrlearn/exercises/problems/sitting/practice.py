@@ -2,9 +2,10 @@
 
 import secrets
 from dataclasses import replace
+from numbers import Integral
 from pathlib import Path
 
-from mlrlearn.errors import unknown
+from mlrlearn.errors import MlrError, unknown
 from mlrlearn.exercises.feedback.message_box import Line, Notice
 from mlrlearn.exercises.feedback.verdicts import Feedback, standing
 from mlrlearn.exercises.judge import Status, Verdict, name_each_part
@@ -28,7 +29,7 @@ _HOW_TO_ANSWER = (
 class Practice(Page):
     """A problem to work by hand. `kind` and `seed` bring it back, and `parts` names its answers."""
 
-    def __init__(self, problem: Problem, seed: object, own_file: str | Path | None) -> None:
+    def __init__(self, problem: Problem, seed: int, own_file: str | Path | None) -> None:
         kind = problem.kind
         self.kind, self.seed = kind.id, seed
         self.parts = [one.part.name for one in problem.solved]
@@ -36,7 +37,7 @@ class Practice(Page):
         self._latest = problem.verdict({})
         self._hints_asked = 0
         file = f", kinds={literal(str(own_file))}" if own_file else ""
-        again = f'problem = mlr.practice(kind="{kind.id}", seed={seed!r}{file})'
+        again = f'problem = mlr.practice(kind="{kind.id}", seed={seed}{file})'
         super().__init__(
             f"**{kind.title}** (lecture {kind.section.lecture}, {wording.marks(problem.marks)}, "
             f"about {kind.minutes} minutes)",
@@ -100,6 +101,8 @@ def practice(
     >>> practice(kind="slope_test", seed=1).parts
     ['df', 't', 'decision']
     """
+    if seed is not None and not isinstance(seed, Integral):
+        raise MlrError(f"Give a whole number as the seed, and not {seed!r}.")
     lectures = list(LECTURES) if lecture is None else choose_lectures(lecture)
     pool = {id: one for id, one in bank(kinds).items() if one.section.lecture in lectures}
     if kind is not None:

@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import socket
 import subprocess
 import sysconfig
 from contextlib import contextmanager
@@ -34,7 +35,13 @@ def serving(home, *arguments):
 
     try:
         about = json.loads(wait_for(announcement, "the server"))
+        wait_for(lambda: listens(about["port"]), "the server's port")  # it opens a little later
         yield about["url"], about["token"]
     finally:
         server.terminate()
         server.wait()
+
+
+def listens(port):
+    with socket.socket() as line:
+        return line.connect_ex(("127.0.0.1", port)) == 0

@@ -1,5 +1,7 @@
 """Practice, exams and quizzes, at a class's size and beyond."""
 
+import subprocess
+import sys
 import tempfile
 from functools import partial
 from statistics import median
@@ -18,6 +20,10 @@ def main():
     mlr.lab("cheddar").check(7, sigma2=88.95)
     row("practice, choosing by progress", show(seconds(mlr.practice)[0]))
     row("mock_exam", show(seconds(lambda: mlr.mock_exam().start())[0]))
+    fresh = [sys.executable, "-c", "import mlrlearn; print(mlrlearn.practice(6))"]
+    row(
+        "a new process to a first problem", show(seconds(lambda: subprocess.check_output(fresh))[0])
+    )
     with tempfile.TemporaryDirectory() as folder:
         for versions in "4", "26":
             options = "--lectures", "1-18", "--versions", versions, "--out", versions

@@ -10,6 +10,7 @@ import pytest
 from pypdf import PdfReader
 
 import mlrlearn as mlr
+from mlrlearn import fonts
 from mlrlearn.classroom.exams import to_latex
 from mlrlearn.exercises.problems.bank import bundled
 from mlrlearn.exercises.problems.paper import plan_paper
@@ -143,9 +144,13 @@ def test_converting_leaves_mistletoe_as_it_was():
 
 
 @pytest.mark.parametrize("engine", ["pdflatex", "xelatex"])
-def test_the_latex_of_every_kind_compiles(mlrlearn, tmp_path, own_kinds, engine):
+def test_the_latex_of_every_kind_compiles(mlrlearn, tmp_path, monkeypatch, own_kinds, engine):
     if not shutil.which(engine):
         pytest.skip(f"needs {engine}")
+    # Whatever fonts the machine has, xelatex finds matplotlib's DejaVu.
+    places = f"<dir>{fonts.FACES[0].path.parent}</dir><cachedir>{tmp_path}</cachedir>"
+    (tmp_path / "fonts.conf").write_text(f"<fontconfig>{places}</fontconfig>", encoding="utf-8")
+    monkeypatch.setenv("FONTCONFIG_FILE", str(tmp_path / "fonts.conf"))
     out = tmp_path / "e"
     options = ["--minutes", ALL_MINUTES + 6, "--versions", 1, "--seed", 2, "--kinds", own_kinds]
     mlrlearn("exam", "--lectures", "1-18", *options, "--title", TITLE, "--out", out)

@@ -1,5 +1,6 @@
 """Settings for every test run that pyproject.toml cannot hold."""
 
+import atexit
 import os
 from compileall import compile_dir
 from pathlib import Path
@@ -22,8 +23,8 @@ collect_ignore = [
 @pytest.hookimpl(tryfirst=True)
 def pytest_configure(config):
     config.option.nbval_sanitize_with = config.rootpath / "tests" / "nbval.cfg"
-    storage = TemporaryDirectory()
-    config.add_cleanup(storage.cleanup)
+    storage = TemporaryDirectory(ignore_cleanup_errors=True)
+    atexit.register(storage.cleanup)  # after IPython has closed its history there
     os.environ["MLRLEARN_STORAGE"] = str(Path(storage.name, "collection"))
     os.environ["IPYTHONDIR"] = storage.name  # not the user's history and start-up files
     if not hasattr(config, "workerinput"):  # a worker inherits these

@@ -16,7 +16,8 @@ def site(out: Path, solutions: bool) -> None:
     if not all(map(find_spec, ("sphinx", "myst_nb", "sphinx_book_theme", "math_core"))):
         raise MlrError(
             'Building the site needs the extra "site". In the folder of the course\'s source, run '
-            '`uv run --extra site mlrlearn site DIR`, or first `pip install ".[site]"`.'
+            "`.uv/bin/uv run --no-dev --no-editable --extra site mlrlearn site DIR`, or first "
+            '`pip install ".[site]"`.'
         )
     from mlrlearn.course.site.build import build
 

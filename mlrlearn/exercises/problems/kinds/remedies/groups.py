@@ -50,7 +50,9 @@ def one_way_anova(draw: Draw) -> Question:
     heads = [setting.factor.capitalize(), "Rows", "Mean", "Standard deviation"]
     differ = "There is evidence that the true means are not all equal."
     none = "There is too little evidence that any true means differ."
-    between = " + ".join(rf"{k} \times {num(one)}" for k, one in zip(m, squares, strict=True))
+    between = " + ".join(
+        rf"{k} \times {num(round(one, 6))}" for k, one in zip(m, squares, strict=True)
+    )
     within = " + ".join(rf"{k - 1} \times {num(one)}^2" for k, one in zip(m, s, strict=True))
     return Question(
         f"""A study of {setting.cases} records {setting.response}. The table gives each group's
